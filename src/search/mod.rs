@@ -1,0 +1,223 @@
+//! The one handle through which a solver sees the world: random streams, rounds of counted
+//! work, and a place to offer answers and bounds.
+
+mod board;
+mod meter;
+mod settings;
+mod value;
+
+use std::time::Duration;
+
+use rand::SeedableRng;
+use rayon::prelude::*;
+
+pub(crate) use board::{Board, Offer};
+pub use meter::Meter;
+pub(crate) use meter::STEP;
+pub use settings::Parameter;
+pub(crate) use settings::{Settings, number, parameters};
+pub use value::{Goal, Value};
+
+/// A random stream.
+pub type Stream = rand_xoshiro::Xoshiro256PlusPlus;
+
+/// What one search is asked to do.
+pub(crate) struct Brief<'a> {
+    pub settings: &'a Settings,
+    pub start: Option<&'a [u8]>,
+    pub target: Option<&'a Value>,
+    pub seed: u64,
+    /// How many searches this case has had before. Each takes its own block of streams.
+    pub epoch: u64,
+    pub steps: Option<u64>,
+    /// How many cores the search may use now.
+    pub cores: &'a (dyn Fn() -> usize + Sync),
+}
+
+/// A running search.
+///
+/// A solver keeps a team of workers and, while [`running`](Self::running), gives them a
+/// [`round`](Self::round), lets them exchange results and [`offer`](Self::offer)s the best.
+/// Built so, it writes the same bytes for the same seed, steps and threads.
+pub struct Search<'a> {
+    brief: Brief<'a>,
+    board: &'a Board,
+    streams: Stream,
+    work: u64,
+}
+
+impl<'a> Search<'a> {
+    pub(crate) fn new(brief: Brief<'a>, board: &'a Board) -> Self {
+        let mut streams = Stream::seed_from_u64(brief.seed);
+        (0..brief.epoch).for_each(|_| streams.long_jump());
+        Self { brief, board, streams, work: 0 }
+    }
+
+    /// The value that the job gives this parameter, or its default.
+    pub fn parameter(&self, parameter: &Parameter) -> f64 {
+        self.brief.settings.get(parameter.name).and_then(number).unwrap_or(parameter.default)
+    }
+
+    /// A valid answer to go on from, in plain form.
+    pub fn start(&self) -> Option<&'a [u8]> {
+        self.brief.start
+    }
+
+    /// A random stream that overlaps no other of this case, in this run or an earlier one.
+    pub fn stream(&mut self) -> Stream {
+        self.streams.jump();
+        self.streams.clone()
+    }
+
+    /// How many workers the next round should have. It grows as other cases finish, and never
+    /// shrinks.
+    pub fn workers(&self) -> usize {
+        (self.brief.cores)().max(1)
+    }
+
+    /// False once time or steps are used, the user interrupts, or the bound or target is met.
+    pub fn running(&self) -> bool {
+        self.work_left() > 0 && !self.board.halted() && !self.board.settled(self.brief.target)
+    }
+
+    /// Runs `work` on every worker in parallel, each with a meter that allows `steps` steps of
+    /// about 10 ms. The round counts as much as its busiest worker spent.
+    pub fn round<W: Send>(
+        &mut self,
+        steps: u64,
+        team: &mut [W],
+        work: impl Fn(&mut W, &mut Meter) + Sync,
+    ) {
+        let (board, allowance) = (self.board, self.allowance(steps));
+        let turn = |worker: &mut W| {
+            let mut meter = Meter::new(board, allowance);
+            work(worker, &mut meter);
+            meter.spent()
+        };
+        let spent = team.par_iter_mut().with_max_len(1).map(turn).max();
+        self.count(spent.unwrap_or(0));
+    }
+
+    /// Runs `work` on this thread, with a meter that allows `steps` steps.
+    pub(crate) fn alone<R>(&mut self, steps: u64, work: impl FnOnce(&mut Meter) -> R) -> R {
+        let mut meter = Meter::new(self.board, self.allowance(steps));
+        let result = work(&mut meter);
+        self.count(meter.spent());
+        result
+    }
+
+    /// Offers the bytes of an answer file, worth `value` and found by `method`. It is graded
+    /// and stored if it is the best so far.
+    pub fn offer(&self, value: Value, method: &'static str, answer: Vec<u8>) {
+        self.board.offer(Offer { value: Some(value), method, answer });
+    }
+
+    /// Offers the one right answer of a task that has no objective.
+    pub(crate) fn offer_exact(&self, answer: Vec<u8>) {
+        self.board.offer(Offer { value: None, method: "exact", answer });
+    }
+
+    /// States a proved bound: no answer is better. The tightest one stands.
+    pub fn prove(&self, bound: Value) {
+        self.board.prove(bound);
+    }
+
+    /// Says in one line what structure the solver has found.
+    pub(crate) fn describe(&self, structure: String) {
+        self.board.posts().structure = Some(structure);
+    }
+
+    /// Tells the user of trouble that does not end the search.
+    pub(crate) fn warn(&self, warning: String) {
+        self.board.posts().warnings.push(warning);
+    }
+
+    /// The objective that is good enough, if the job names one.
+    pub(crate) fn target(&self) -> Option<&'a Value> {
+        self.brief.target
+    }
+
+    pub(crate) fn settings(&self) -> &'a Settings {
+        self.brief.settings
+    }
+
+    /// Time until the limit, if a clock applies. Built-in solvers count work instead.
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        self.board.left()
+    }
+
+    fn work_left(&self) -> u64 {
+        self.brief
+            .steps
+            .map_or(u64::MAX, |steps| steps.saturating_mul(STEP).saturating_sub(self.work))
+    }
+
+    fn allowance(&self, steps: u64) -> u64 {
+        steps.saturating_mul(STEP).min(self.work_left())
+    }
+
+    /// Every round counts for something, so that a limit in steps ends any search.
+    fn count(&mut self, spent: u64) {
+        self.work += spent.max(STEP / 1000);
+        self.board.posts().work = self.work;
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod trial {
+    //! Runs a solver in a test, with no pipeline around it.
+
+    use super::*;
+
+    /// The best answer that was offered, with its claimed value and the proved bound.
+    pub struct Outcome {
+        pub answer: Vec<u8>,
+        pub value: Value,
+        pub bound: Option<Value>,
+    }
+
+    /// Gives `solve` two workers and `steps` steps.
+    pub fn run(
+        goal: Goal,
+        seed: u64,
+        steps: u64,
+        start: Option<&[u8]>,
+        solve: impl FnOnce(&mut Search),
+    ) -> Outcome {
+        let board = Board::new(goal, std::time::Instant::now());
+        let (settings, steps) = (&Settings::new(), Some(steps));
+        let brief = Brief { settings, start, target: None, seed, epoch: 0, steps, cores: &|| 2 };
+        solve(&mut Search::new(brief, &board));
+        let mut posts = board.posts();
+        let offer = posts.offer.take().expect("the solver offers an answer");
+        Outcome { answer: offer.answer, value: offer.value.unwrap(), bound: posts.bound.take() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::Rng;
+
+    #[test]
+    fn seeds_epochs_and_workers_share_no_stream() {
+        let board = Board::new(Goal::Max, std::time::Instant::now());
+        let mut seen = std::collections::HashSet::new();
+        for (seed, epoch) in [(1, 0), (2, 0), (1, 1), (2, 1), (1, 2)] {
+            let settings = &Settings::new();
+            let brief = Brief {
+                settings,
+                start: None,
+                target: None,
+                seed,
+                epoch,
+                steps: None,
+                cores: &|| 1,
+            };
+            let mut search = Search::new(brief, &board);
+            for mut stream in (0..8).map(|_| search.stream()) {
+                assert!((0..100).all(|_| seen.insert(stream.random::<u64>())));
+            }
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Practice inputs.
+
+use crate::tasks::Family;
+
+pub(super) const FAMILIES: &[Family] = &[];

@@ -1,0 +1,76 @@
+//! What a grader says of an answer.
+
+use crate::Fault;
+use crate::search::Value;
+
+/// The grade of a valid answer.
+#[derive(Clone, Debug, Default)]
+pub struct Grade {
+    /// None for a task with one right answer.
+    pub(crate) value: Option<Value>,
+    /// The same answer as it should be stored, where that differs from the graded bytes.
+    pub(crate) plain: Option<Vec<u8>>,
+    /// Why a strict judge might refuse the graded bytes.
+    pub(crate) warning: Option<String>,
+}
+
+impl Grade {
+    /// A valid answer with this objective.
+    pub fn new(value: Value) -> Self {
+        Self { value: Some(value), ..Self::default() }
+    }
+
+    /// Notes the plain form of the answer, with a warning if the `graded` bytes differ from it.
+    pub(crate) fn with_plain(self, plain: Vec<u8>, graded: &[u8]) -> Self {
+        if plain == graded {
+            return self;
+        }
+        Self { plain: Some(plain), warning: Some(oddity(graded)), ..self }
+    }
+}
+
+fn oddity(answer: &[u8]) -> String {
+    let what = match answer {
+        [0xEF, 0xBB, 0xBF, ..] => "starts with a byte-order mark",
+        _ if answer.contains(&0) => "is in UTF-16",
+        _ if answer.contains(&b'\r') => "has carriage returns in its line ends",
+        _ if !answer.ends_with(b"\n") => "has no final newline",
+        _ => "has unusual spacing or leading zeros",
+    };
+    format!("the answer {what}, which a strict judge might refuse")
+}
+
+/// Why an answer has no grade.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Rejection {
+    /// The answer breaks this rule of the task.
+    Invalid(String),
+    /// The grader itself failed, which says nothing about the answer.
+    Failed(String),
+}
+
+/// An answer that cannot be read is invalid.
+impl From<Fault> for Rejection {
+    fn from(fault: Fault) -> Self {
+        Self::Invalid(fault.to_string())
+    }
+}
+
+/// A contest score.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Points {
+    /// The scoring parameters are not known.
+    #[default]
+    Unknown,
+    /// The least that the answer can score, whatever the unknown parameters are.
+    AtLeast(u32),
+    Exact(u32),
+}
+
+/// A picture for the report.
+pub struct Figure {
+    pub caption: String,
+    /// An `<svg>` element, with every piece of the user's text escaped.
+    pub svg: String,
+}

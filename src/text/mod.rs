@@ -1,0 +1,43 @@
+//! Reading and writing integers, with positions for errors.
+
+mod encoding;
+mod numbers;
+
+pub(crate) use encoding::decode;
+pub use numbers::Numbers;
+
+use crate::Fault;
+
+/// A fault at byte `offset` of `text`, named by line and column.
+pub(crate) fn fault_at(text: &[u8], offset: usize, cause: impl std::fmt::Display) -> Fault {
+    let before = &text[..offset];
+    let line = 1 + memchr::memchr_iter(b'\n', before).count();
+    let column = offset + 1 - memchr::memrchr(b'\n', before).map_or(0, |end| end + 1);
+    Fault::new(format!("line {line}, column {column}: {cause}"))
+}
+
+/// A piece of a user's file, quoted, shortened and safe to print.
+pub(crate) fn quote(token: &[u8]) -> String {
+    const SHOWN: usize = 40;
+    let more = if token.len() > SHOWN { "…" } else { "" };
+    format!("{:?}{more}", String::from_utf8_lossy(&token[..token.len().min(SHOWN)]))
+}
+
+/// One number a line.
+pub(crate) fn lines<N: itoa::Integer>(numbers: impl IntoIterator<Item = N>) -> Vec<u8> {
+    let mut text = Vec::new();
+    numbers.into_iter().for_each(|number| push_row(&mut text, [number]));
+    text
+}
+
+/// Appends the numbers as one line, with single spaces between them.
+pub(crate) fn push_row<N: itoa::Integer>(text: &mut Vec<u8>, numbers: impl IntoIterator<Item = N>) {
+    let (mut digits, start) = (itoa::Buffer::new(), text.len());
+    for number in numbers {
+        if text.len() > start {
+            text.push(b' ');
+        }
+        text.extend_from_slice(digits.format(number).as_bytes());
+    }
+    text.push(b'\n');
+}

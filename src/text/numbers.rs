@@ -1,0 +1,110 @@
+//! A cursor over whitespace-separated integers.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use super::{fault_at, quote};
+use crate::Fault;
+
+/// Reads whitespace-separated whole numbers. Every fault names line, column and cause.
+#[derive(Clone)]
+pub struct Numbers<'a> {
+    text: &'a [u8],
+    /// Where the last token began.
+    last: usize,
+    at: usize,
+}
+
+/// Space, tab, and the line ends of every system.
+pub(crate) fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+impl<'a> Numbers<'a> {
+    /// A cursor at the start of `text`.
+    pub fn new(text: &'a [u8]) -> Self {
+        Self { text, last: 0, at: 0 }
+    }
+
+    /// The next number, which must be in `range`. `what` names it in a fault.
+    pub fn next(&mut self, what: impl Display, range: RangeInclusive<u64>) -> Result<u64, Fault> {
+        let digits = self.digits(&what)?;
+        let number = digits.iter().try_fold(0u64, |number, digit| {
+            number.checked_mul(10)?.checked_add(u64::from(digit - b'0'))
+        });
+        number.filter(|number| range.contains(number)).ok_or_else(|| {
+            let (found, least, most) = (quote(digits), range.start(), range.end());
+            self.fault(format!("{what} is {found}, but must be from {least} to {most}"))
+        })
+    }
+
+    /// Fails if anything but whitespace is left.
+    pub fn finish(mut self) -> Result<(), Fault> {
+        match self.token() {
+            [] => Ok(()),
+            token => Err(self.fault(format!("{} is left over after the last value", quote(token)))),
+        }
+    }
+
+    /// The digits of the next number, however many.
+    pub(crate) fn digits(&mut self, what: impl Display) -> Result<&'a [u8], Fault> {
+        match self.token() {
+            [] if self.text.iter().all(|&byte| is_space(byte)) => {
+                Err(Fault::new(format!("the file is empty; expected {what}")))
+            }
+            [] => Err(self.fault(format!("the file ends before {what}"))),
+            token if token.iter().all(u8::is_ascii_digit) => Ok(token),
+            token => Err(self.fault(format!(
+                "{what} is {}, which is not a non-negative whole number",
+                quote(token)
+            ))),
+        }
+    }
+
+    /// The next `count` numbers, each in `range`; `what` names one by its index.
+    ///
+    /// Memory follows the size of the text, whatever `count` promises.
+    pub(crate) fn many(
+        &mut self,
+        count: usize,
+        range: RangeInclusive<u32>,
+        what: impl Fn(usize) -> String,
+    ) -> Result<Vec<u32>, Fault> {
+        let range = u64::from(*range.start())..=u64::from(*range.end());
+        let name = |index| Lazy(index, &what);
+        (0..count).map(|index| Ok(self.next(name(index), range.clone())? as u32)).collect()
+    }
+
+    /// A fault at the number that was read last.
+    pub(crate) fn fault(&self, cause: impl Display) -> Fault {
+        fault_at(self.text, self.last, cause)
+    }
+
+    /// A fault at the number `index` places ahead; 0 is the next one.
+    pub(crate) fn fault_ahead(mut self, index: usize, cause: impl Display) -> Fault {
+        (0..=index).for_each(|_| _ = self.token());
+        self.fault(cause)
+    }
+
+    /// Empty at the end of the text, whose place is then just after the last token.
+    fn token(&mut self) -> &'a [u8] {
+        let Some(gap) = self.text[self.at..].iter().position(|&byte| !is_space(byte)) else {
+            self.last = self.at;
+            return &[];
+        };
+        self.last = self.at + gap;
+        let rest = &self.text[self.last..];
+        let length = rest.iter().position(|&byte| is_space(byte)).unwrap_or(rest.len());
+        self.at = self.last + length;
+        &rest[..length]
+    }
+}
+
+/// A name that is only put into words for a fault.
+struct Lazy<'a, F>(usize, &'a F);
+
+impl<F: Fn(usize) -> String> Display for Lazy<'_, F> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.1(self.0))
+    }
+}
