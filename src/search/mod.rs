@@ -11,7 +11,7 @@ use std::time::Duration;
 use rand::SeedableRng;
 use rayon::prelude::*;
 
-pub(crate) use board::{Board, Offer};
+pub(crate) use board::{Board, Gain, Offer};
 pub use meter::Meter;
 pub(crate) use meter::STEP;
 pub use settings::Parameter;

@@ -1,13 +1,17 @@
 //! What a grader says of an answer.
 
+use std::fmt;
+
 use crate::Fault;
-use crate::search::Value;
+use crate::search::{Goal, Value};
 
 /// The grade of a valid answer.
 #[derive(Clone, Debug, Default)]
 pub struct Grade {
     /// None for a task with one right answer.
     pub(crate) value: Option<Value>,
+    /// The answer is simply right: it beats any that is not, and there is nothing left to find.
+    pub(crate) full: bool,
     /// The same answer as it should be stored, where that differs from the graded bytes.
     pub(crate) plain: Option<Vec<u8>>,
     /// Why a strict judge might refuse the graded bytes.
@@ -18,6 +22,19 @@ impl Grade {
     /// A valid answer with this objective.
     pub fn new(value: Value) -> Self {
         Self { value: Some(value), ..Self::default() }
+    }
+
+    /// Whether this answer is strictly better than one graded `other`.
+    pub(crate) fn beats(&self, other: &Self, goal: Goal) -> bool {
+        match (&self.value, &other.value) {
+            (Some(new), Some(old)) if self.full == other.full => goal.prefers(new, old),
+            _ => self.full && !other.full,
+        }
+    }
+
+    /// Whether the objective is as good as `aim`.
+    pub(crate) fn meets(&self, aim: Option<&Value>, goal: Goal) -> bool {
+        self.value.as_ref().zip(aim).is_some_and(|(value, aim)| !goal.prefers(aim, value))
     }
 
     /// Notes the plain form of the answer, with a warning if the `graded` bytes differ from it.
@@ -48,6 +65,14 @@ pub enum Rejection {
     Invalid(String),
     /// The grader itself failed, which says nothing about the answer.
     Failed(String),
+}
+
+impl fmt::Display for Rejection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Invalid(reason) | Self::Failed(reason) => f.write_str(reason),
+        }
+    }
 }
 
 /// An answer that cannot be read is invalid.

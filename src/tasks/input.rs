@@ -20,6 +20,8 @@ pub(crate) struct Options {
     pub links: Vec<String>,
     /// disparity: answers are stored as a table of ids and districts.
     pub table: bool,
+    /// disparity: an answer may be such a table, even for a contest grid.
+    pub reads_table: bool,
 }
 
 /// One input file.
@@ -33,5 +35,31 @@ impl<'a> Input<'a> {
     /// The file's text as UTF-8 without a byte-order mark, however it was saved.
     pub fn text(&self) -> &'a [u8] {
         self.text
+    }
+}
+
+impl Options {
+    /// Refuses options that contradict each other, or that `task` would ignore.
+    pub fn check(&self, task: &str) -> Result<(), String> {
+        let owners = [
+            ("reference", "sports", self.reference.is_some()),
+            ("x", "disparity", self.x.is_some()),
+            ("y", "disparity", self.y.is_some()),
+            ("districts", "disparity", self.districts.is_some()),
+            ("population", "disparity", self.population.is_some()),
+            ("id", "disparity", self.id.is_some()),
+            ("links", "disparity", !self.links.is_empty()),
+            ("format", "disparity", self.table),
+        ];
+        if let Some((key, owner, _)) = owners.iter().find(|(_, owner, set)| *set && *owner != task)
+        {
+            return Err(format!("`{key}` belongs to {owner}, and means nothing to {task}"));
+        }
+        match (&self.x, &self.y) {
+            (Some(x), Some(y)) if x >= y => Err(format!("x is {x}, but must be less than y, {y}")),
+            (Some(_), None) | (None, Some(_)) => Err("x and y go together: give both".into()),
+            _ if self.districts == Some(0) => Err("`districts` must be at least 1".into()),
+            _ => Ok(()),
+        }
     }
 }

@@ -53,7 +53,7 @@ pub trait Problem: Send + Sync {
         Vec::new()
     }
 
-    /// The contest's score for a valid answer.
+    /// The contest's score for a valid answer. With no value, it tells whether there is a score.
     #[doc(hidden)]
     fn points(&self, _value: Option<&Value>, _bound: Option<&Value>) -> Points {
         Points::Unknown

@@ -5,6 +5,7 @@ mod numbers;
 
 pub(crate) use encoding::decode;
 pub use numbers::Numbers;
+pub(crate) use numbers::is_space;
 
 use crate::Fault;
 
@@ -21,6 +22,22 @@ pub(crate) fn quote(token: &[u8]) -> String {
     const SHOWN: usize = 40;
     let more = if token.len() > SHOWN { "…" } else { "" };
     format!("{:?}{more}", String::from_utf8_lossy(&token[..token.len().min(SHOWN)]))
+}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub(crate) fn nearest<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let likeness = |other: &str| strsim::jaro_winkler(&word.to_lowercase(), &other.to_lowercase());
+    candidates.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
+/// A key that sorts `case2` before `case10`.
+pub(crate) fn natural(name: &str) -> Vec<(usize, Vec<u8>)> {
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { usize::MAX }, run.to_vec()))
+        .collect()
 }
 
 /// One number a line.

@@ -1,7 +1,7 @@
 //! A cursor over whitespace-separated integers.
 
 use std::fmt::Display;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::{fault_at, quote};
 use crate::Fault;
@@ -13,6 +13,8 @@ pub struct Numbers<'a> {
     /// Where the last token began.
     last: usize,
     at: usize,
+    /// What ends where the text does: the file, or one of its lines.
+    extent: &'static str,
 }
 
 /// Space, tab, and the line ends of every system.
@@ -23,7 +25,17 @@ pub(crate) fn is_space(byte: u8) -> bool {
 impl<'a> Numbers<'a> {
     /// A cursor at the start of `text`.
     pub fn new(text: &'a [u8]) -> Self {
-        Self { text, last: 0, at: 0 }
+        Self { text, last: 0, at: 0, extent: "file" }
+    }
+
+    /// A cursor over one line of `text`.
+    pub(crate) fn line(text: &'a [u8], line: Range<usize>) -> Self {
+        Self { text: &text[..line.end], last: line.start, at: line.start, extent: "line" }
+    }
+
+    /// Whether only whitespace is left.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.text[self.at..].iter().all(|&byte| is_space(byte))
     }
 
     /// The next number, which must be in `range`. `what` names it in a fault.
@@ -52,7 +64,7 @@ impl<'a> Numbers<'a> {
             [] if self.text.iter().all(|&byte| is_space(byte)) => {
                 Err(Fault::new(format!("the file is empty; expected {what}")))
             }
-            [] => Err(self.fault(format!("the file ends before {what}"))),
+            [] => Err(self.fault(format!("the {} ends before {what}", self.extent))),
             token if token.iter().all(u8::is_ascii_digit) => Ok(token),
             token => Err(self.fault(format!(
                 "{what} is {}, which is not a non-negative whole number",

@@ -2,12 +2,17 @@
 
 mod answer;
 mod generate;
+mod grade;
+mod input;
 mod map;
 mod solve;
+mod table;
 
-use super::{Family, Input, Problem, Task};
+use input::Atlas;
+
+use super::{Family, Grade, Input, Options, Points, Problem, Rejection, Task};
 use crate::Fault;
-use crate::search::{Goal, Parameter};
+use crate::search::{Goal, Parameter, Search, Value};
 
 pub(crate) struct Disparity;
 
@@ -20,8 +25,9 @@ impl Task for Disparity {
         Goal::Min
     }
 
-    fn read(&self, _input: &Input) -> Result<Box<dyn Problem>, Fault> {
-        Err(Fault::new("disparity inputs cannot be read yet"))
+    fn read(&self, input: &Input) -> Result<Box<dyn Problem>, Fault> {
+        let atlas = input::read(input.text, input.options)?;
+        Ok(Box::new(Districting { atlas, options: input.options.clone() }))
     }
 
     fn parameters(&self) -> &'static [Parameter] {
@@ -30,5 +36,51 @@ impl Task for Disparity {
 
     fn families(&self) -> &'static [Family] {
         generate::FAMILIES
+    }
+}
+
+struct Districting {
+    atlas: Atlas,
+    options: Options,
+}
+
+impl Districting {
+    /// A valid plan, with the voters of each district.
+    fn plan(&self, answer: &[u8]) -> Result<(answer::Plan, Vec<u64>), Fault> {
+        let plan = answer::read(answer, &self.atlas, self.options.reads_table)?;
+        let voters = grade::voters(&self.atlas, &plan)?;
+        Ok((plan, voters))
+    }
+}
+
+impl Problem for Districting {
+    fn grade(&self, answer: &[u8]) -> Result<Grade, Rejection> {
+        let (plan, voters) = self.plan(answer)?;
+        let grade = Grade::new(grade::disparity(&voters));
+        if self.options.table {
+            // No judge reads a table, so none is too untidy to keep.
+            let warning = (!plan.is_table).then(|| "the answer is a list, not a table".into());
+            let plain = Some(table::write(&plan.districts, &self.atlas.names));
+            return Ok(Grade { plain, warning, ..grade });
+        }
+        let grade = grade.with_plain(answer::write(&plan.districts), answer);
+        Ok(Grade { warning: plan.oddity().map(String::from).or(grade.warning), ..grade })
+    }
+
+    fn solve(&self, search: &mut Search) -> Result<(), Fault> {
+        let start = search.start().map(|start| self.plan(start)).transpose()?;
+        solve::solve(&self.atlas.map, start.map(|(plan, _)| plan.districts), search);
+        Ok(())
+    }
+
+    fn explain(&self, answer: &[u8]) -> Vec<String> {
+        self.plan(answer).map(|(plan, voters)| grade::explain(&plan, &voters)).unwrap_or_default()
+    }
+
+    fn points(&self, value: Option<&Value>, _bound: Option<&Value>) -> Points {
+        match (&self.options.x, &self.options.y) {
+            (Some(x), Some(y)) => Points::Exact(value.map_or(0, |d| grade::points(d, x, y))),
+            _ => Points::Unknown,
+        }
     }
 }

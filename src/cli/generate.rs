@@ -1,0 +1,44 @@
+//! `ansmith gen`
+
+use std::path::PathBuf;
+
+use rand::SeedableRng;
+
+use super::{Status, Stop, Tasks, print};
+use crate::config::settings::unknown;
+use crate::search::Stream;
+
+/// Write a practice input
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  ansmith gen island
+  ansmith gen island random --seed 7 -o practice.in")]
+pub(super) struct Gen {
+    /// sports, disparity or island
+    task: String,
+    /// The kind of input; without it, the kinds are listed
+    family: Option<String>,
+    /// The same seed gives the same input
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Write to this file, not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Gen {
+    pub fn run(self, tasks: &Tasks) -> Result<Status, Stop> {
+        let families = tasks.named(&self.task)?.families();
+        let rows = families.iter().map(|family| format!("  {:14} {}", family.name, family.about));
+        let list = format!("The families of {}:\n{}", self.task, Vec::from_iter(rows).join("\n"));
+        let Some(name) = self.family else {
+            return Err(Stop::usage(format!("name a family. {list}")));
+        };
+        let Some(family) = families.iter().find(|family| family.name == name) else {
+            let names = families.iter().map(|family| family.name);
+            return Err(Stop::usage(format!("{}\n{list}", unknown("family", &name, names))));
+        };
+        let input = (family.write)(&mut Stream::seed_from_u64(self.seed));
+        print::to(self.output.as_deref(), &input).map(|()| Status::Done)
+    }
+}

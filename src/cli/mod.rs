@@ -1,0 +1,116 @@
+//! Arguments and printing, with one file for each command.
+
+mod flags;
+mod generate;
+mod grade;
+mod print;
+mod progress;
+mod solve;
+mod summary;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::Fault;
+use crate::config::settings::unknown;
+use crate::os::signals;
+use crate::pipeline::Outcome;
+use crate::tasks::{BUILT_IN, Task};
+
+/// Searches for answers to submit-answer tasks, grades each one, and keeps the best.
+#[derive(Parser)]
+#[command(name = "ansmith", version, after_help = AFTER_HELP)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "Example:
+  ansmith init demo && cd demo && ansmith run
+
+Exit status: 0 done; 1 an answer is invalid or a case failed; 2 wrong usage, a bad config or a
+bad input; 130 interrupted, after saving.";
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Solve),
+    Grade(grade::Grade),
+    Gen(generate::Gen),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(ansmith completions bash)")]
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
+}
+
+/// How a command ended, if it got as far as its work.
+#[derive(Clone, Copy)]
+enum Status {
+    Done = 0,
+    Bad = 1,
+}
+
+impl Status {
+    fn of(outcomes: &[Outcome]) -> Self {
+        if outcomes.iter().any(Outcome::is_bad) { Self::Bad } else { Self::Done }
+    }
+}
+
+/// Why a command stopped short.
+enum Stop {
+    /// Wrong usage, a bad config or a bad input.
+    Refused(Fault),
+    /// The work itself failed.
+    Failed(Fault),
+}
+
+impl Stop {
+    fn usage(message: impl Into<String>) -> Self {
+        Self::Refused(Fault::new(message))
+    }
+}
+
+/// The tasks that commands and configs can name.
+struct Tasks(Vec<&'static dyn Task>);
+
+impl Tasks {
+    fn named(&self, name: &str) -> Result<&'static dyn Task, Stop> {
+        if name == "external" {
+            return Err(Stop::usage("an external task needs a config: use `run` or `status`"));
+        }
+        let found = self.0.iter().find(|task| task.name() == name).copied();
+        found.ok_or_else(|| Stop::usage(unknown("task", name, self.0.iter().map(|t| t.name()))))
+    }
+}
+
+/// Runs the `ansmith` command line, with `tasks` beside the built-in ones.
+///
+/// It takes over the process's signals and rayon's global pool, so call it once, from `main`.
+pub fn main(tasks: &[&'static dyn Task]) -> ExitCode {
+    let command = Arguments::parse().command;
+    signals::prepare();
+    let tasks = &Tasks([tasks, BUILT_IN].concat());
+    let ended = match command {
+        Command::Solve(command) => command.run(tasks),
+        Command::Grade(command) => command.run(tasks),
+        Command::Gen(command) => command.run(tasks),
+        Command::Completions { shell } => completions(shell),
+    };
+    if let Err(Stop::Refused(fault) | Stop::Failed(fault)) = &ended {
+        print::message(&format!("error: {fault}"));
+    }
+    ExitCode::from(match ended {
+        _ if signals::interrupted() => signals::INTERRUPTED,
+        Ok(status) => status as u8,
+        Err(Stop::Failed(_)) => 1,
+        Err(Stop::Refused(_)) => 2,
+    })
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Status, Stop> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "ansmith", &mut script);
+    print::bytes(&script).map(|()| Status::Done)
+}

@@ -1,0 +1,121 @@
+//! `ansmith solve`
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::flags::{self, InputFlags, SearchFlags};
+use super::progress::Progress;
+use super::{Status, Stop, Tasks, print, summary};
+use crate::Fault;
+use crate::config::{settings, time};
+use crate::os::Contents;
+use crate::pipeline::single::{self, Request};
+use crate::pipeline::{self, Outcome, State};
+use crate::search::Settings;
+use crate::store::{Draft, Graded};
+use crate::tasks::{Grade, Problem};
+
+/// Solve one input, with no config
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  ansmith solve sports sports3.in -o sports3.out --time 1m
+  ansmith solve disparity iowa.json --districts 4 --population P0010001 --id GEOID20 -o plan.csv")]
+pub(super) struct Solve {
+    /// sports, disparity or island
+    task: String,
+    /// The input file, or - for standard input
+    input: PathBuf,
+    /// Keep the best answer in this file, not on standard output; *.csv is a table
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The limit for the whole command, such as 500ms, 20s or 1h30m [default: 10s]
+    #[arg(long, value_name = "T", value_parser = time::parse)]
+    time: Option<Duration>,
+    /// An answer to go on from
+    #[arg(long, value_name = "FILE")]
+    start: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long, requires = "output")]
+    json: bool,
+    #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
+    flags: InputFlags,
+}
+
+impl Solve {
+    pub fn run(self, tasks: &Tasks) -> Result<Status, Stop> {
+        let began = Instant::now();
+        let task = tasks.named(&self.task)?;
+        let output = self.output.as_deref().filter(|&file| file != Path::new("-"));
+        if self.json && output.is_none() {
+            return Err(Stop::usage("--json needs -o with a file for the answer"));
+        }
+        if let Some(Ok(output)) = output.map(fs::canonicalize)
+            && fs::canonicalize(&self.input).is_ok_and(|input| input == output)
+        {
+            return Err(Stop::Refused(Fault::at(&self.input, "-o names the input itself")));
+        }
+        let mut settings = Settings::new();
+        for (key, value) in &self.search.set {
+            settings::set(&mut settings, task.parameters(), key, value).map_err(Stop::usage)?;
+        }
+        let mut options = self.flags.options(task, output)?;
+        options.reads_table |= flags::is_table(self.start.as_deref());
+        self.search.threads.start();
+        let problem =
+            &*pipeline::load(task, &self.input, &options, |_| ()).map_err(Stop::Refused)?;
+        let start = self.start.as_deref().map(|path| start(problem, path)).transpose()?;
+
+        let mut outcome = Outcome::new(task.name(), &flags::case_name(&self.input));
+        let mut draft = output.map(Draft::claim).transpose().map_err(Stop::Failed)?;
+        let exact = match &mut draft {
+            Some(draft) => problem.write_exact(draft),
+            None => problem.write_exact(&mut print::stdout()?),
+        };
+        if let Some(written) = exact {
+            match draft {
+                Some(draft) => draft.finish(written).map_err(Stop::Failed)?,
+                None => return print::ended(written).map(|()| Status::Done),
+            }
+            outcome.accept(problem, task.goal(), &Grade::default(), None);
+            outcome.state = State::Improved;
+        } else {
+            let file = output.filter(|&file| !Draft::is_stream(file));
+            let stream = draft.filter(|_| file.is_none());
+            let request = Request {
+                problem,
+                goal: task.goal(),
+                settings: &settings,
+                seed: self.search.seed.unwrap_or(1),
+                began,
+                time: self.time.or(self.search.steps.is_none().then_some(time::DEFAULT)),
+                steps: self.search.steps,
+                target: self.search.target.as_ref(),
+                start,
+                file,
+            };
+            let best =
+                single::solve(request, &mut outcome, &Progress::new()).map_err(Stop::Failed)?;
+            match stream {
+                Some(stream) => stream.replace(best.answer()).map_err(Stop::Failed)?,
+                None if file.is_none() => print::bytes(best.answer())?,
+                None => {}
+            }
+        }
+        outcome.seconds = began.elapsed().as_secs_f64();
+        print::message(&summary::line(&outcome));
+        if self.json {
+            print::json(&outcome)?;
+        }
+        Ok(Status::Done)
+    }
+}
+
+fn start(problem: &dyn Problem, path: &Path) -> Result<Graded, Stop> {
+    let refuse = |cause: String| Stop::Refused(Fault::at(path, cause));
+    let bytes = Contents::open(path).map_err(|error| refuse(format!("cannot be read: {error}")))?;
+    Graded::new(problem, bytes.to_vec())
+        .map_err(|reason| refuse(format!("cannot start from an invalid answer: {reason}")))
+}

@@ -1,0 +1,4 @@
+//! From TOML to checked jobs.
+
+pub(crate) mod settings;
+pub(crate) mod time;

@@ -1,0 +1,5 @@
+//! The `ansmith` command.
+
+fn main() -> std::process::ExitCode {
+    ansmith::main(&[])
+}

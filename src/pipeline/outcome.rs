@@ -1,0 +1,113 @@
+//! What is known of one case. The table, the JSON and the report all show this.
+
+use serde::{Serialize, Serializer};
+
+use crate::search::{Goal, Value};
+use crate::tasks::{Grade, Points, Problem};
+
+/// What happened to a case, or where it stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum State {
+    /// There is no answer.
+    #[default]
+    Missing,
+    /// The answer breaks a rule.
+    Invalid,
+    /// The case could not be read, searched, graded or stored.
+    Failed,
+    /// The answer is valid, and the case has time left.
+    Unfinished,
+    /// The answer is valid, and the case needs no more time.
+    UpToDate,
+    /// This command stored a first or a better answer.
+    Improved,
+    /// This command found nothing better than the valid answer.
+    Unchanged,
+}
+
+/// The fields are the keys of the JSON.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Outcome {
+    pub task: &'static str,
+    pub case: String,
+    pub valid: bool,
+    pub reason: Option<String>,
+    #[serde(serialize_with = "number")]
+    pub objective: Option<Value>,
+    #[serde(serialize_with = "number")]
+    pub bound: Option<Value>,
+    pub optimal: bool,
+    pub points: Option<u32>,
+    pub points_estimate: Option<u32>,
+    pub seconds: f64,
+    pub state: State,
+    /// The objective before this command.
+    #[serde(serialize_with = "number")]
+    pub before: Option<Value>,
+    pub practice: bool,
+    pub structure: Option<String>,
+    /// Why a strict judge might refuse the answer.
+    pub warning: Option<String>,
+    /// Why the case failed. It may still have a valid answer.
+    pub error: Option<String>,
+    /// The file that `merge` took the answer from.
+    pub source: Option<String>,
+}
+
+impl Outcome {
+    /// A case with no answer.
+    pub fn new(task: &'static str, case: &str) -> Self {
+        let reason = Some("there is no answer yet".into());
+        Self { task, case: case.into(), reason, ..Self::default() }
+    }
+
+    pub fn label(&self) -> String {
+        format!("{}/{}", self.task, self.case)
+    }
+
+    /// Notes a valid answer, and what is proved about its case.
+    pub fn accept(
+        &mut self,
+        problem: &dyn Problem,
+        goal: Goal,
+        grade: &Grade,
+        bound: Option<&Value>,
+    ) {
+        (self.valid, self.reason, self.state) = (true, None, State::Unchanged);
+        (self.objective, self.bound) = (grade.value.clone(), bound.cloned());
+        self.optimal = grade.value.is_none() || grade.meets(bound, goal);
+        self.warning.clone_from(&grade.warning);
+        (self.points, self.points_estimate) = match problem.points(grade.value.as_ref(), bound) {
+            Points::Exact(points) => (Some(points), None),
+            Points::AtLeast(points) => (None, Some(points)),
+            Points::Unknown => (None, None),
+        };
+    }
+
+    /// Notes an invalid answer, which scores nothing.
+    pub fn reject(&mut self, problem: &dyn Problem, reason: String) {
+        (self.reason, self.state) = (Some(reason), State::Invalid);
+        self.points = (problem.points(None, None) != Points::Unknown).then_some(0);
+    }
+
+    pub fn fail(&mut self, error: String) {
+        if !self.valid {
+            self.reason = Some(error.clone());
+        }
+        (self.error, self.state) = (Some(error), State::Failed);
+    }
+
+    /// Whether the command should exit with status 1.
+    pub fn is_bad(&self) -> bool {
+        matches!(self.state, State::Invalid | State::Failed)
+    }
+}
+
+fn number<S: Serializer>(value: &Option<Value>, out: S) -> Result<S::Ok, S::Error> {
+    match value.as_ref().map(|value| value.to_whole().ok_or_else(|| value.to_f64())) {
+        None => out.serialize_none(),
+        Some(Ok(whole)) => out.serialize_i64(whole),
+        Some(Err(real)) => out.serialize_f64(real),
+    }
+}

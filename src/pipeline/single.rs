@@ -1,0 +1,76 @@
+//! One input with no config and no checkpoint.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::keeper::Keeper;
+use super::{Listener, Outcome, State};
+use crate::Fault;
+use crate::search::{Brief, Goal, Settings, Value};
+use crate::store::{AnswerFile, Graded};
+use crate::tasks::Problem;
+
+/// What `solve` is asked to do.
+pub(crate) struct Request<'a> {
+    pub problem: &'a dyn Problem,
+    pub goal: Goal,
+    pub settings: &'a Settings,
+    pub seed: u64,
+    pub began: Instant,
+    pub time: Option<Duration>,
+    pub steps: Option<u64>,
+    pub target: Option<&'a Value>,
+    pub start: Option<Graded>,
+    /// Where to keep the best answer during the search.
+    pub file: Option<&'a Path>,
+}
+
+/// Searches, fills in `outcome`, and returns the best answer.
+pub(crate) fn solve(
+    request: Request,
+    outcome: &mut Outcome,
+    listener: &dyn Listener,
+) -> Result<Graded, Fault> {
+    let Request { problem, goal, settings, seed, began, time, steps, target, start, file } =
+        request;
+    outcome.before = start.as_ref().and_then(|start| start.grade().value.clone());
+    let watch = listener.begin(&outcome.label(), time);
+    let keeper = Keeper {
+        problem,
+        goal,
+        began,
+        limit: time,
+        start: outcome.before.clone(),
+        bound: None,
+        watch: &*watch,
+        warn: &|warning| listener.warn(&warning),
+    };
+    let threads = rayon::current_num_threads();
+    let (from, cores) = (start.as_ref().map(Graded::answer), &|| threads);
+    let brief = Brief { settings, start: from, target, seed, epoch: 0, steps, cores };
+    let mut answer_file = file.map(|path| AnswerFile::new(path, problem, goal));
+    let (mut written, mut held) = (None::<Graded>, None);
+    let harvest = keeper.run(brief, &mut |harvest| {
+        let Some(best) = harvest.best.as_ref().or(start.as_ref()) else { return Ok(()) };
+        if written.as_ref().is_none_or(|old| best.grade().beats(old.grade(), goal)) {
+            held = answer_file.as_mut().map(|file| file.overwrite(best)).transpose()?;
+            written = Some(best.clone());
+        }
+        Ok(())
+    })?;
+    drop(watch);
+    let found = written.ok_or_else(|| Fault::new("the solver gave no answer"))?;
+    let kept = held.filter(|held| held.grade().beats(found.grade(), goal));
+    if let (Some(path), Some(_), Some(value)) = (file, &kept, &found.grade().value) {
+        let path = path.display();
+        listener.warn(&format!("{path} already holds a better answer than {value}, and keeps it"));
+    }
+    let improved = harvest.best.is_some() && kept.is_none();
+    let best = kept.unwrap_or(found);
+    outcome.accept(problem, goal, best.grade(), harvest.bound.as_ref());
+    if improved {
+        outcome.state = State::Improved;
+    }
+    (outcome.structure, outcome.warning) = (harvest.structure, None);
+    Ok(best)
+}
