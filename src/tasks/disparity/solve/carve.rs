@@ -1,0 +1,283 @@
+//! Recursive bisection with backtracking: cut a region into two sides that each hold a whole
+//! number of districts, and go on into both.
+//!
+//! Every cut is the shortest that hits its size, so even the last pair of districts is a compact
+//! area with many ways to be divided, and no error builds up across the map. It reaches the
+//! floor in one go from about 25 provinces a district. A district costs about 0.1 ms a try.
+
+use rand::Rng;
+
+use super::cuts::{Cut, Cuts, grow};
+use super::patch::{NODES, Patch, any, nodes};
+use super::region::Regions;
+use super::{Map, Params, Span, merge, tune};
+use crate::search::{Meter, Stream};
+
+/// A part with more nodes than this has too many cuts to list.
+const LISTABLE: u32 = 24;
+
+/// Divides regions into districts.
+pub(super) struct Carver<'a> {
+    map: &'a Map,
+    params: Params,
+    pub regions: Regions<'a>,
+    pub cuts: Cuts,
+    pub rng: Stream,
+    /// Each province's district within the last region that was carved.
+    pub label: Vec<u32>,
+    /// The cuts that wait to be tried, at every depth.
+    found: Vec<Cut>,
+    /// The districts so far within a patch.
+    parts: Vec<u64>,
+    window: Span,
+    /// The reading of the meter at which to give up.
+    until: u64,
+}
+
+impl<'a> Carver<'a> {
+    pub fn new(map: &'a Map, params: Params, rng: Stream) -> Self {
+        Self {
+            map,
+            params,
+            regions: Regions::new(map),
+            cuts: Cuts::default(),
+            rng,
+            label: vec![0; map.provinces()],
+            found: Vec::new(),
+            parts: Vec::new(),
+            window: Span::default(),
+            until: 0,
+        }
+    }
+
+    /// Tries for about `work` units to divide `region` into `count` districts that fit `window`.
+    /// A province that is too heavy for it counts as just fitting.
+    pub fn carve(
+        &mut self,
+        region: &mut [u32],
+        count: usize,
+        window: Span,
+        work: u64,
+        meter: &mut Meter,
+    ) -> bool {
+        (self.window, self.until) = (window, meter.spent().saturating_add(work));
+        self.divide(region, 0, count, meter)
+    }
+
+    fn going(&self, meter: &Meter) -> bool {
+        meter.spent() < self.until && !meter.halted()
+    }
+
+    fn weigh(&self, region: &[u32], cap: u64) -> u64 {
+        region.iter().map(|&province| self.map.voters[province as usize].min(cap)).sum()
+    }
+
+    fn tries(&self, count: usize) -> usize {
+        match count {
+            2 => tune(0, 2.0) as usize,
+            3 | 4 => tune(1, 12.0) as usize,
+            _ => tune(2, 4.0) as usize,
+        }
+    }
+
+    /// The voters that `share` of `count` districts may have. It is narrower than the window
+    /// allows, to leave both sides room for their own cuts.
+    fn aim(&self, total: u64, share: usize, count: usize) -> Span {
+        let allowed = self.window.times(share).and(self.window.times(count - share).left_of(total));
+        if count == 2 {
+            return allowed;
+        }
+        let ideal = portion(total, share, count);
+        let room = |slack: u64| (slack as f64 * tune(3, 1.0) / (count as f64).sqrt()) as u64;
+        let (below, above) = (ideal.saturating_sub(allowed.lo), allowed.hi.saturating_sub(ideal));
+        allowed.and(Span { lo: ideal - room(below).min(ideal), hi: ideal + 1 + room(above) })
+    }
+
+    /// How many of `count` districts the first side gets.
+    fn share(&mut self, count: usize, attempt: usize) -> usize {
+        match count {
+            _ if attempt > 1 && self.rng.random_bool(tune(4, 0.3)) => {
+                self.rng.random_range(1..count)
+            }
+            0..4 => 1,
+            _ => (count + 2 * self.rng.random_range(0..2)) / 4 * 2,
+        }
+    }
+
+    fn divide(&mut self, region: &mut [u32], first: u32, count: usize, meter: &mut Meter) -> bool {
+        let cap = self.window.hi;
+        let total = self.weigh(region, cap);
+        if region.len() < count || !self.window.times(count).holds(total) {
+            return false;
+        }
+        if count == 1 {
+            region.iter().for_each(|&province| self.label[province as usize] = first);
+            return true;
+        }
+        if region.len() <= NODES {
+            let patch = self.regions.whole(region, cap, meter);
+            self.parts.clear();
+            let done = self.divide_part(&patch, patch.all, count, meter);
+            for (district, &part) in (first..).zip(&self.parts) {
+                nodes(part).for_each(|node| self.label[region[node] as usize] = district);
+            }
+            return done;
+        }
+        for attempt in 0..self.tries(count).max(4) {
+            if !self.going(meter) {
+                break;
+            }
+            let share = self.share(count, attempt);
+            let aim = self.aim(total, share, count);
+            let Some(taken) = self.cut(region, aim, cap, attempt, meter) else { continue };
+            let (one, other) = region.split_at_mut(taken);
+            let mut sides = [(one, first, share), (other, first + share as u32, count - share)];
+            sides.sort_by_key(|side| side.0.len() / side.2);
+            if sides.into_iter().all(|(side, first, count)| self.divide(side, first, count, meter))
+            {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Reorders `region` so that it starts with a side that fits `aim`, and returns its length.
+    pub fn cut(
+        &mut self,
+        region: &mut [u32],
+        aim: Span,
+        cap: u64,
+        attempt: usize,
+        meter: &mut Meter,
+    ) -> Option<usize> {
+        let middle = aim.lo.midpoint(aim.hi);
+        let taken = self.regions.bisect(region, middle, cap, &mut self.rng, meter)?;
+        let (patch, side) = self.regions.along(region, taken, cap, &mut self.rng, meter);
+        let (from, mut breadth) = (self.found.len(), self.breadth(&patch, patch.all, aim));
+        for _ in 0..=attempt.min(1) {
+            if self.found.len() == from && !meter.halted() {
+                self.cuts.vary(&patch, patch.all, side, breadth, meter);
+                self.cuts.pick(&patch, aim, 1, &mut self.found, meter);
+                breadth *= 3;
+            }
+        }
+        let cut = self.found.drain(from..).next()?;
+        Some(self.regions.gather(region, cut.side))
+    }
+
+    /// How many variations a zone needs for several pairs of them to hit `aim`.
+    pub fn breadth(&self, patch: &Patch, part: u64, aim: Span) -> usize {
+        let mut sizes = [0; NODES];
+        let count =
+            nodes(part).zip(&mut sizes).map(|(node, size)| *size = patch.voters[node]).count();
+        let typical = *sizes[..count].select_nth_unstable(count * 3 / 4).1;
+        let pairs = self.params.breadth * typical as f64 / (aim.width() + 1) as f64;
+        (pairs.sqrt() as usize).clamp(16, 4000)
+    }
+
+    fn divide_part(&mut self, patch: &Patch, part: u64, count: usize, meter: &mut Meter) -> bool {
+        if count == 1 {
+            self.parts.push(part);
+            return true;
+        }
+        let (total, size) = (patch.weigh(part), part.count_ones());
+        let (from, done, mut tries) = (self.found.len(), self.parts.len(), self.tries(count));
+        let mut attempt = 0;
+        while tries > 0 && size as usize >= count && self.going(meter) {
+            let share = self.share(count, attempt);
+            let aim = self.aim(total, share, count);
+            let most = aim.hi.max(total.saturating_sub(aim.lo));
+            let listed = size <= tune(5, LISTABLE as f64) as u32
+                && self.cuts.list_all(patch, part, most, tune(6, 3000.0) as usize, meter);
+            if !listed {
+                let start =
+                    any(patch.farthest(any(part, self.rng.random()), part), self.rng.random());
+                let side = grow(patch, part, start, aim.lo.midpoint(aim.hi), &mut self.rng);
+                meter.spend(60 * u64::from(size));
+                self.cuts.vary(patch, part, side, self.breadth(patch, part, aim), meter);
+            }
+            let wanted = if count == 2 {
+                1
+            } else if listed {
+                tries
+            } else {
+                tries.div_ceil(3)
+            };
+            self.cuts.pick(patch, aim, wanted, &mut self.found, meter);
+            for at in from..self.found.len() {
+                let side = self.found[at].side;
+                let mut sides = [(side, share), (part ^ side, count - share)];
+                sides.sort_by_key(|side| (side.1 == 1, side.0.count_ones() as usize / side.1));
+                if sides.iter().all(|&(side, count)| self.divide_part(patch, side, count, meter)) {
+                    self.found.truncate(from);
+                    return true;
+                }
+                self.parts.truncate(done);
+            }
+            tries = if listed { 0 } else { tries - (self.found.len() - from).max(1) };
+            self.found.truncate(from);
+            attempt += 1;
+        }
+        false
+    }
+
+    /// One step of a construction that cannot fail. It reorders `region` into consecutive
+    /// parts, and adds their lengths and numbers of districts to `parts`. It aims for districts
+    /// within `margin` of the mean, and gives way as far as it must.
+    pub fn draft(
+        &mut self,
+        region: &mut [u32],
+        count: usize,
+        cap: u64,
+        margin: u64,
+        parts: &mut Vec<(usize, usize)>,
+        meter: &mut Meter,
+    ) {
+        let total = self.weigh(region, cap);
+        let (even, mut margin) = (Span::even(total, count), margin);
+        let peopled =
+            |side: &[u32]| side.iter().filter(|&&p| self.map.voters[p as usize] > 0).count();
+        for attempt in 0.. {
+            let window = even.widened(margin);
+            if margin > 4 * even.hi || meter.halted() {
+                break;
+            }
+            if count <= 4 {
+                let work = 1_000_000 + 2000 * region.len() as u64;
+                if self.carve(region, count, window, work, meter) {
+                    return self.sort_out(region, parts);
+                }
+            } else {
+                self.window = window;
+                let share = self.share(count, attempt);
+                let aim = self.aim(total, share, count);
+                if let Some(taken) = self.cut(region, aim, cap, attempt, meter)
+                    && peopled(&region[..taken]) >= share
+                    && peopled(&region[taken..]) >= count - share
+                {
+                    return parts.extend([(taken, share), (region.len() - taken, count - share)]);
+                }
+            }
+            if count <= 4 || attempt >= 3 {
+                margin = 3 * margin + 1;
+            }
+        }
+        if !meter.halted() {
+            meter.spend(400 * region.len() as u64);
+            merge::merge_region(self.map, region, count, &mut self.label);
+            self.sort_out(region, parts);
+        }
+    }
+
+    /// Sorts a region by its labels, and adds each district to `parts`.
+    fn sort_out(&self, region: &mut [u32], parts: &mut Vec<(usize, usize)>) {
+        region.sort_unstable_by_key(|&province| self.label[province as usize]);
+        let same = |a: &u32, b: &u32| self.label[*a as usize] == self.label[*b as usize];
+        parts.extend(region.chunk_by(same).map(|district| (district.len(), 1)));
+    }
+}
+
+/// `share / count` of `total`, rounded down.
+fn portion(total: u64, share: usize, count: usize) -> u64 {
+    (u128::from(total) * share as u128 / count as u128) as u64
+}

@@ -1,0 +1,281 @@
+//! The ways to cut part of a patch into two connected sides.
+//!
+//! A small part has all its cuts listed. A larger one is searched by meet in the middle: the
+//! border of a base cut is parted into two zones, the shortest variations of each are listed,
+//! and pairs of them are matched by their voters. Two lists of 500 stand for 250,000 cuts and
+//! take about 0.1 ms, which is what makes exact sizes cheap.
+
+use rand::Rng;
+
+use super::Span;
+use super::patch::{NODES, Patch, any, first, nodes};
+use crate::search::{Meter, Stream};
+
+/// One side of a cut, its voters, and the number of edges that are cut.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Cut {
+    pub side: u64,
+    pub voters: u64,
+    pub length: i32,
+}
+
+/// Lists of cuts, in buffers that are used again and again.
+#[derive(Default)]
+pub(super) struct Cuts {
+    part: u64,
+    /// The cut that both zones vary, or none if the first list has every cut.
+    base: Option<Cut>,
+    lists: [Vec<Cut>; 2],
+    matches: Vec<Cut>,
+}
+
+impl Cuts {
+    /// Lists every cut of `part` whose sides have at most `most` voters each, unless there are
+    /// more than about `limit`. Says whether it did.
+    pub fn list_all(
+        &mut self,
+        patch: &Patch,
+        part: u64,
+        most: u64,
+        limit: usize,
+        meter: &mut Meter,
+    ) -> bool {
+        (self.part, self.base) = (part, None);
+        let list = &mut self.lists[0];
+        list.clear();
+        let root = nodes(part).max_by_key(|&node| patch.voters[node]).unwrap_or(0);
+        let mut listing = Listing { patch, part, most, limit, list };
+        listing.take(Cut::default(), 0, 0, root);
+        meter.spend(200 + 40 * list.len() as u64);
+        list.len() < limit
+    }
+
+    /// Lists up to about `breadth` variations of the cut `side` in each zone.
+    pub fn vary(&mut self, patch: &Patch, part: u64, side: u64, breadth: usize, meter: &mut Meter) {
+        let base = Cut { side, voters: patch.weigh(side), length: patch.border(side, part ^ side) };
+        (self.part, self.base) = (part, Some(base));
+        for (list, zone) in self.lists.iter_mut().zip(zones(patch, part, side)) {
+            list.clear();
+            list.push(base);
+            let mut longest = i32::MAX;
+            for &node in &zone.order[..zone.len] {
+                let before = list.len();
+                flip(patch, part, usize::from(node), longest, list);
+                meter.spend(30 + 4 * before as u64 + 45 * (list.len() - before) as u64);
+                if list.len() > breadth {
+                    longest = keep_shortest(list, breadth);
+                }
+            }
+            list.sort_unstable_by_key(|cut| cut.voters);
+        }
+    }
+
+    /// Adds to `found` up to `count` of the shortest listed cuts whose side fits `window`.
+    pub fn pick(
+        &mut self,
+        patch: &Patch,
+        window: Span,
+        count: usize,
+        found: &mut Vec<Cut>,
+        meter: &mut Meter,
+    ) {
+        self.matches.clear();
+        match self.base {
+            None => self.scan(patch, window),
+            Some(base) => self.join(base, window),
+        }
+        meter.spend(50 + 4 * self.lists[0].len() as u64 + 8 * self.matches.len() as u64);
+        if self.matches.len() > 4 * count {
+            self.matches.select_nth_unstable_by_key(4 * count, |cut| cut.length);
+            self.matches.truncate(4 * count);
+        }
+        self.matches.sort_unstable_by_key(|cut| cut.length);
+        let sound = |cut: &&Cut| {
+            self.base.is_none() || {
+                meter.spend(120);
+                patch.connected(cut.side) && patch.connected(self.part ^ cut.side)
+            }
+        };
+        found.extend(self.matches.iter().filter(sound).take(count));
+    }
+
+    /// Every cut of the last [`list_all`](Self::list_all), by one of its sides.
+    pub fn all(&self) -> &[Cut] {
+        &self.lists[0]
+    }
+
+    fn scan(&mut self, patch: &Patch, window: Span) {
+        let total = patch.weigh(self.part);
+        for &cut in &self.lists[0] {
+            if window.holds(cut.voters) {
+                self.matches.push(cut);
+            } else if window.holds(total - cut.voters) {
+                let (side, voters) = (self.part ^ cut.side, total - cut.voters);
+                self.matches.push(Cut { side, voters, ..cut });
+            }
+        }
+    }
+
+    /// Both lists are in rising order of voters. A wide window would match nearly every pair,
+    /// so once there are plenty, only pairs shorter than those are kept.
+    fn join(&mut self, base: Cut, window: Span) {
+        const PLENTY: usize = 256;
+        let [left, right] = &self.lists;
+        let (lo, hi) = (window.lo + base.voters, window.hi.saturating_add(base.voters));
+        let (mut from, mut longest) = (right.len(), i32::MAX);
+        for one in left {
+            while from > 0 && one.voters + right[from - 1].voters >= lo {
+                from -= 1;
+            }
+            let fitting = right[from..].iter().take_while(|other| one.voters + other.voters <= hi);
+            for other in fitting.take(12) {
+                let length = one.length + other.length - base.length;
+                if length <= longest {
+                    let voters = one.voters + other.voters - base.voters;
+                    let side = one.side ^ other.side ^ base.side;
+                    self.matches.push(Cut { side, voters, length });
+                }
+            }
+            if self.matches.len() > 2 * PLENTY {
+                longest = keep_shortest(&mut self.matches, PLENTY);
+            }
+        }
+    }
+}
+
+/// Keeps the `count` shortest cuts, and returns the length that a cut needs to displace one.
+fn keep_shortest(list: &mut Vec<Cut>, count: usize) -> i32 {
+    let (_, dropped, _) = list.select_nth_unstable_by_key(count, |cut| cut.length);
+    let longest = dropped.length - 1;
+    list.truncate(count);
+    longest
+}
+
+/// Adds each cut of `list` again with `node` moved across, if that leaves both sides connected.
+fn flip(patch: &Patch, part: u64, node: usize, longest: i32, list: &mut Vec<Cut>) {
+    let (near, bit) = (patch.near[node] & part, 1 << node);
+    let leaves = list[0].side & bit != 0;
+    let (mirror, degree) = (if leaves { 0 } else { part }, near.count_ones() as i32);
+    let shift = if leaves { patch.voters[node].wrapping_neg() } else { patch.voters[node] };
+    for at in 0..list.len() {
+        let cut = list[at];
+        let own = cut.side ^ mirror;
+        if near & !own == 0 {
+            continue;
+        }
+        let length = cut.length + 2 * (near & own).count_ones() as i32 - degree;
+        if length <= longest && patch.can_spare(own, node) {
+            list.push(Cut { side: cut.side ^ bit, voters: cut.voters.wrapping_add(shift), length });
+        }
+    }
+}
+
+/// Nodes in the order in which they may cross, nearest the border first.
+struct Zone {
+    order: [u8; NODES],
+    len: usize,
+}
+
+/// Parts the nodes into those around one half of the border and those around the other.
+fn zones(patch: &Patch, part: u64, side: u64) -> [Zone; 2] {
+    let border = (patch.around(side) & part & !side) | (patch.around(part ^ side) & side);
+    let (mut half, mut layer) = (0u64, patch.farthest(first(border), border));
+    layer &= layer.wrapping_neg();
+    while half.count_ones() < border.count_ones() / 2 {
+        if layer == 0 {
+            layer = patch.around(half) & border & !half;
+        }
+        let bit = 1 << first(if layer == 0 { border & !half } else { layer });
+        (half, layer) = (half | bit, layer & !bit);
+    }
+    let mut zones = [(); 2].map(|()| Zone { order: [0; NODES], len: 0 });
+    let (mut layers, mut free) = ([half, border ^ half], part ^ border);
+    while layers != [0, 0] {
+        for (zone, layer) in zones.iter_mut().zip(&mut layers) {
+            for node in nodes(*layer) {
+                zone.order[zone.len] = node as u8;
+                zone.len += 1;
+            }
+            *layer = patch.around(*layer) & free;
+            free ^= *layer;
+        }
+    }
+    zones
+}
+
+/// Grows one side node by node. Every step is a cut, and no cut is met twice.
+struct Listing<'a> {
+    patch: &'a Patch,
+    part: u64,
+    most: u64,
+    limit: usize,
+    list: &'a mut Vec<Cut>,
+}
+
+impl Listing<'_> {
+    /// Adds `node` to `cut`, whose neighbours are `fringe`. The nodes of `barred` stay outside.
+    fn take(&mut self, cut: Cut, fringe: u64, barred: u64, node: usize) {
+        let (patch, outside) = (self.patch, self.part ^ cut.side);
+        let (near, rest) = (patch.near[node] & self.part, outside ^ 1 << node);
+        let voters = cut.voters + patch.voters[node];
+        if voters > self.most || self.list.len() >= self.limit {
+            return;
+        }
+        if patch.can_spare(outside, node) {
+            let change = (near & rest).count_ones() as i32 - (near & cut.side).count_ones() as i32;
+            let grown = Cut { side: self.part ^ rest, voters, length: cut.length + change };
+            return self.branch(grown, fringe | near, barred);
+        }
+        // The outside falls apart: one piece stays, and the side takes the others.
+        let mut choices = if barred == 0 { rest } else { 1 << first(barred) };
+        while choices != 0 {
+            let piece = patch.reach(1 << first(choices), rest);
+            choices &= !piece;
+            let (side, voters) = (self.part ^ piece, voters + patch.weigh(rest ^ piece));
+            if barred & !piece == 0 && voters <= self.most {
+                let length = patch.border(piece & (fringe | near), side);
+                self.branch(Cut { side, voters, length }, fringe | near, barred);
+            }
+        }
+    }
+
+    fn branch(&mut self, cut: Cut, fringe: u64, mut barred: u64) {
+        self.list.push(cut);
+        for node in nodes(fringe & !cut.side & !barred) {
+            self.take(cut, fringe, barred, node);
+            barred |= 1 << node;
+        }
+    }
+}
+
+/// A compact side of about `voters`, grown from `start`, that leaves the rest of `part`
+/// connected. It is 0 if there is none to be had from there.
+pub(super) fn grow(patch: &Patch, part: u64, start: usize, voters: u64, rng: &mut Stream) -> u64 {
+    let anchor = 1 << any(patch.farthest(start, part), rng.random());
+    let (mut side, mut weight, mut fringe, mut refused) = (0, 0, 1u64 << start, anchor);
+    let mut age = [0; NODES];
+    for step in 1.. {
+        let appeal = |&node: &usize| {
+            let near = patch.near[node];
+            8 * (near & side).count_ones() as i32
+                - 4 * (near & part).count_ones() as i32
+                - age[node]
+        };
+        let Some(node) = nodes(fringe & !side & !refused).max_by_key(appeal) else { break };
+        let (outside, mut gain) = (part ^ side, 1 << node);
+        if !patch.can_spare(outside, node) {
+            gain = outside ^ patch.reach(anchor, outside ^ gain);
+        }
+        let more = patch.weigh(gain);
+        if side != 0 && weight + more / 2 > voters {
+            refused |= 1 << node;
+            if gain == 1 << node {
+                break;
+            }
+            continue;
+        }
+        nodes(patch.near[node] & part & !fringe).for_each(|new| age[new] = step);
+        (side, weight, fringe) = (side | gain, weight + more, fringe | patch.near[node] & part);
+    }
+    side
+}

@@ -1,0 +1,81 @@
+//! A whole plan from nothing by recursive bisection, shared among the workers.
+//!
+//! It gives way wherever a cut cannot be found, so it always ends, in time of about N log K.
+//! What it leaves uneven is local, and so is quick to repair.
+
+use super::carve::Carver;
+use super::floor::Floor;
+use super::{Map, Span};
+use crate::search::{Meter, Search};
+
+/// A connected region that is still to be divided.
+struct Job {
+    region: Vec<u32>,
+    districts: usize,
+    /// No province counts for more voters than this.
+    cap: u64,
+}
+
+struct Hand<'c, 'a> {
+    carver: &'c mut Carver<'a>,
+    jobs: Vec<Job>,
+    districts: Vec<Vec<u32>>,
+}
+
+impl Hand<'_, '_> {
+    /// Does jobs until the round ends, or just one if other workers have none.
+    fn work(&mut self, margin: u64, once: bool, meter: &mut Meter) {
+        let mut parts = Vec::new();
+        while let Some(Job { mut region, districts, cap }) = self.jobs.pop() {
+            if districts == 1 {
+                self.districts.push(region);
+                continue;
+            }
+            self.carver.draft(&mut region, districts, cap, margin, &mut parts, meter);
+            for (length, districts) in parts.drain(..).rev() {
+                let region = region.split_off(region.len() - length);
+                self.jobs.push(Job { region, districts, cap });
+            }
+            if once || !meter.running() {
+                break;
+            }
+        }
+    }
+}
+
+/// A plan whose districts aim to be within `margin` of their piece's mean, unless the search
+/// ends first. `window` decides how many districts each piece gets.
+pub(super) fn draft<'c, 'a: 'c>(
+    map: &Map,
+    floor: &Floor,
+    window: Span,
+    margin: u64,
+    carvers: impl Iterator<Item = &'c mut Carver<'a>>,
+    search: &mut Search,
+) -> Option<Vec<u32>> {
+    let hand = |carver| Hand { carver, jobs: Vec::new(), districts: Vec::new() };
+    let mut team: Vec<Hand> = carvers.map(hand).collect();
+    let mut jobs: Vec<Job> = (floor.pieces.iter().zip(floor.allot(window)))
+        .map(|(piece, districts)| Job {
+            region: piece.provinces.clone(),
+            districts,
+            cap: piece.level(districts).hi,
+        })
+        .collect();
+    while !jobs.is_empty() {
+        if !search.running() {
+            return None;
+        }
+        let (once, hands) = (jobs.len() < team.len(), team.len());
+        jobs.sort_by_key(|job| job.districts);
+        jobs.drain(..).enumerate().for_each(|(at, job)| team[at % hands].jobs.push(job));
+        search.round(2, &mut team, |hand, meter| hand.work(margin, once, meter));
+        team.iter_mut().for_each(|hand| jobs.append(&mut hand.jobs));
+    }
+    let (mut plan, mut count) = (vec![0; map.provinces()], 0);
+    for district in team.iter().flat_map(|hand| &hand.districts) {
+        district.iter().for_each(|&province| plan[province as usize] = count);
+        count += 1;
+    }
+    (count as usize == map.districts).then_some(plan)
+}

@@ -1,0 +1,92 @@
+//! Proofs for small maps: refute windows from the narrowest up, until one holds a plan.
+//!
+//! Narrow windows are the cheapest to decide, so the bound rises from the start. Each question
+//! is the bound's window with a margin, which doubles after a refutation and shrinks after a
+//! plan. The searches differ in the order of the provinces: heaviest first suits counties, and a
+//! sweep suits strips.
+
+use std::cmp::Reverse;
+
+use super::branch::{Decide, Verdict, decider};
+use super::{Bounds, Floor, Map, Record, Span, tune};
+use crate::search::{Meter, Search};
+
+struct Prover {
+    decider: Box<dyn Decide>,
+    margin: u64,
+    question: Option<Span>,
+    /// What this round has shown, in order.
+    verdicts: Vec<(Span, Verdict)>,
+}
+
+impl Prover {
+    /// Decides windows until the round ends or a plan is found.
+    fn work(&mut self, mut bounds: Bounds, meter: &mut Meter) {
+        while meter.running() && bounds.least().beats(bounds.best) {
+            let useful = |window: &Span| bounds.open().any(|open| window.and(open) == open);
+            let window = self.question.filter(useful).unwrap_or_else(|| {
+                let window = bounds.around(self.margin);
+                self.decider.begin(window);
+                meter.spend(10_000);
+                window
+            });
+            self.question = Some(window);
+            let Some(verdict) = self.decider.resume(meter) else { return };
+            self.question = None;
+            let margin = window.width() - bounds.least().and(window).width().min(window.width());
+            let refuted = matches!(verdict, Verdict::Refuted);
+            self.verdicts.push((window, verdict));
+            if !refuted {
+                self.margin = self.margin.min(margin) / 3;
+                return;
+            }
+            self.margin = (self.margin.min(margin) as f64 * tune(40, 1.5)) as u64 + 1;
+            bounds.refute(window);
+        }
+    }
+}
+
+/// The searches, which live from round to round.
+pub(super) struct Exact {
+    team: Vec<Prover>,
+}
+
+impl Exact {
+    /// None if the map is too large.
+    pub fn new(map: &Map, floor: &Floor) -> Option<Self> {
+        if map.provinces() > 512 {
+            return None;
+        }
+        let mut heaviest: Vec<u32> = (0..map.provinces() as u32).collect();
+        heaviest.sort_by_key(|&province| Reverse(map.voters[province as usize]));
+        let prover = |order| {
+            Some(Prover {
+                decider: decider(map, order)?,
+                margin: 0,
+                question: None,
+                verdicts: vec![],
+            })
+        };
+        Some(Self { team: vec![prover(heaviest)?, prover(floor.sweep().collect())?] })
+    }
+
+    pub fn advance(&mut self, record: &mut Record, search: &mut Search) {
+        search.round(1, &mut self.team, |prover, meter| prover.work(record.bounds.clone(), meter));
+        for (at, prover) in self.team.iter_mut().enumerate() {
+            for (window, verdict) in prover.verdicts.drain(..) {
+                if tune(98, 0.0) > 0.0 {
+                    eprintln!(
+                        "{at} {window:?} {} best {:?} bound {:?}",
+                        matches!(verdict, Verdict::Refuted),
+                        record.bounds.best,
+                        record.bounds.least()
+                    );
+                }
+                match verdict {
+                    Verdict::Fits(plan) => record.offer(&plan, "branch and bound", search),
+                    Verdict::Refuted => record.bounds.refute(window),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Bounds by arithmetic alone: every piece of the map holds a whole number of districts, and a
+//! heavy province can neither be divided nor lend its surplus to another district.
+//!
+//! They are met wherever districts have a few dozen provinces or more. One window is judged in
+//! a binary search for each piece.
+
+use super::{Map, Span};
+
+/// A connected piece of the map.
+pub(super) struct Piece {
+    /// In breadth-first order from one end.
+    pub provinces: Vec<u32>,
+    /// The voters of each province, rising.
+    sizes: Vec<u64>,
+    /// The sums of the first 0, 1, 2 and so on of them.
+    sums: Vec<u64>,
+}
+
+impl Piece {
+    fn new(map: &Map, provinces: Vec<u32>) -> Self {
+        let mut sizes: Vec<u64> = provinces.iter().map(|&p| map.voters[p as usize]).collect();
+        sizes.sort_unstable();
+        let mut sums = vec![0];
+        sizes.iter().for_each(|size| sums.push(sums[sums.len() - 1] + size));
+        Self { provinces, sizes, sums }
+    }
+
+    /// The fewest and the most districts of `window` that there is room for.
+    fn room(&self, window: Span) -> (u64, u64) {
+        let count = self.sizes.len();
+        let over = |size: u64| (count - self.sizes.partition_point(|&other| other <= size)) as u64;
+        if over(window.hi) > 0 {
+            return (1, 0);
+        }
+        // No district holds j + 1 provinces that each have over 1 / (j + 1) of its voters.
+        let crowded = (1..=3).map(|j| over(window.hi / (j + 1)).div_ceil(j)).max().unwrap_or(0);
+        let light = self.sizes.partition_point(|&size| size < window.lo);
+        let shared = (self.sums[light] / window.lo).min(light as u64 / 2);
+        (self.sums[count].div_ceil(window.hi).max(crowded), (count - light) as u64 + shared)
+    }
+
+    /// The mean of `districts` districts, leaving out provinces that are heavier alone.
+    pub fn level(&self, districts: usize) -> Span {
+        let (mut light, mut shared) = (self.sizes.len(), districts);
+        while shared > 1 && self.sizes[light - 1] > self.sums[light] / shared as u64 {
+            (light, shared) = (light - 1, shared - 1);
+        }
+        Span::even(self.sums[light], shared)
+    }
+}
+
+/// The pieces of a map.
+pub(super) struct Floor {
+    pub pieces: Vec<Piece>,
+    districts: u64,
+}
+
+impl Floor {
+    pub fn new(map: &Map) -> Self {
+        let (mut seen, mut pieces) = (vec![false; map.provinces()], Vec::new());
+        for start in 0..map.provinces() {
+            if !seen[start] {
+                let first = sweep(map, start as u32, &mut seen);
+                first.iter().for_each(|&province| seen[province as usize] = false);
+                pieces.push(Piece::new(map, sweep(map, first[first.len() - 1], &mut seen)));
+            }
+        }
+        Self { pieces, districts: map.districts as u64 }
+    }
+
+    /// Every province, in a sweep across each piece in turn.
+    pub fn sweep(&self) -> impl Iterator<Item = u32> {
+        self.pieces.iter().flat_map(|piece| piece.provinces.iter().copied())
+    }
+
+    /// False only if no plan fits `window`.
+    pub fn allows(&self, window: Span) -> bool {
+        let (mut fewest, mut most) = (0, 0);
+        window.lo <= window.hi
+            && self.pieces.iter().map(|piece| piece.room(window)).all(|room| {
+                (fewest, most) = (fewest + room.0, most + room.1);
+                room.0 <= room.1
+            })
+            && (fewest..=most).contains(&self.districts)
+    }
+
+    /// A number of districts for each piece, given a window that is allowed.
+    pub fn allot(&self, window: Span) -> Vec<usize> {
+        let rooms: Vec<_> = self.pieces.iter().map(|piece| piece.room(window)).collect();
+        let mut counts: Vec<u64> = rooms.iter().map(|room| room.0).collect();
+        let claim = |at: usize, count: u64| {
+            (count < rooms[at].1).then(|| (self.pieces[at].level(count as usize + 1).lo, at))
+        };
+        let mut claims: std::collections::BinaryHeap<_> =
+            (0..counts.len()).filter_map(|at| claim(at, counts[at])).collect();
+        for _ in counts.iter().sum()..self.districts {
+            let Some((_, at)) = claims.pop() else { break };
+            counts[at] += 1;
+            claims.extend(claim(at, counts[at]));
+        }
+        counts.into_iter().map(|count| count as usize).collect()
+    }
+}
+
+/// The unseen provinces that `start` reaches, in breadth-first order. They are then seen.
+fn sweep(map: &Map, start: u32, seen: &mut [bool]) -> Vec<u32> {
+    let (mut provinces, mut at) = (vec![start], 0);
+    seen[start as usize] = true;
+    while let Some(&province) = provinces.get(at) {
+        at += 1;
+        let near = map.neighbours(province as usize).iter();
+        provinces.extend(near.filter(|&&p| !std::mem::replace(&mut seen[p as usize], true)));
+    }
+    provinces
+}

@@ -1,0 +1,204 @@
+//! The main search: draft a plan, and repair it into ever narrower windows.
+//!
+//! The workers start each round from one plan and look after the misfits of different areas.
+//! Partition crossover then joins their changes. When repairs stall, another window is tried,
+//! and when many windows have failed, a fresh draft.
+
+use super::aim::Aim;
+use super::draft::draft;
+use super::floor::Floor;
+use super::plan::Plan;
+use super::repair::Repairer;
+use super::resplit::misfit;
+use super::{Map, Params, Record, Span, tune};
+use crate::search::{Meter, Search, Stream};
+
+/// All workers together keep at most this many provinces in their plans and scratch space.
+const MOST_PROVINCES: usize = 16_000_000;
+
+struct Worker<'a> {
+    repairer: Repairer<'a>,
+    /// The last plan of this round that fitted its window.
+    fitted: Vec<u32>,
+}
+
+impl Worker<'_> {
+    fn work(&mut self, aim: Aim, mut window: Span, meter: &mut Meter) {
+        while self.repairer.repair(window, meter) {
+            let span = self.repairer.plan.span();
+            self.fitted.clone_from(&self.repairer.plan.district);
+            meter.spend(self.fitted.len() as u64 / 4 + 100);
+            window = aim.window(span);
+            if !window.beats(span) {
+                break;
+            }
+        }
+    }
+}
+
+/// The state of the search between rounds.
+pub(super) struct Narrowing<'a> {
+    map: &'a Map,
+    floor: &'a Floor,
+    params: Params,
+    rng: Stream,
+    team: Vec<Worker<'a>>,
+    /// Each province's place in a sweep across the map.
+    place: Vec<u32>,
+    plan: Plan,
+    aim: Aim,
+    /// The best span that the aim has been told of.
+    best: Span,
+    /// Steps in all, since the window was set, and since its misfits last cost less.
+    age: u64,
+    window_age: u64,
+    stalled: u64,
+    least_cost: f64,
+    next_draft: u64,
+}
+
+impl<'a> Narrowing<'a> {
+    pub fn new(map: &'a Map, floor: &'a Floor, record: &Record, search: &mut Search) -> Self {
+        let mut place = vec![0; map.provinces()];
+        (0..).zip(floor.sweep()).for_each(|(at, province)| place[province as usize] = at);
+        Self {
+            map,
+            floor,
+            params: Params::of(search),
+            rng: search.stream(),
+            team: Vec::new(),
+            place,
+            plan: Plan::new(map, &record.plan),
+            aim: Aim::new(&record.bounds),
+            best: record.bounds.best,
+            age: 0,
+            window_age: 0,
+            stalled: 0,
+            least_cost: f64::INFINITY,
+            next_draft: 0,
+        }
+    }
+
+    /// Runs one round, and returns the steps that it was given.
+    pub fn advance(&mut self, record: &mut Record, search: &mut Search) -> u64 {
+        while self.team.len() < search.workers().min(1 + MOST_PROVINCES / self.map.provinces()) {
+            let repairer = Repairer::new(self.map, self.params, search.stream());
+            self.team.push(Worker { repairer, fitted: Vec::new() });
+        }
+        if self.age >= self.next_draft {
+            self.redraft(record, search);
+        }
+        self.aim.refresh(&record.bounds);
+        let (aim, window) = (self.aim, self.aim.window(record.bounds.best));
+        if record.bounds.best != self.best {
+            self.best = record.bounds.best;
+            self.take_from(&record.plan, window);
+        }
+        self.share_out(window);
+        let steps = 1 + (self.age / 200).min(3) + self.map.provinces() as u64 / 50_000;
+        let (map, plan) = (self.map, &self.plan);
+        search.round(steps, &mut self.team, |worker, meter| {
+            worker.repairer.plan.load(map, &plan.district);
+            meter.spend(20 * map.provinces() as u64);
+            worker.work(aim, window, meter);
+        });
+        self.collect(record, search);
+        self.review(steps, record);
+        steps
+    }
+
+    fn redraft(&mut self, record: &mut Record, search: &mut Search) {
+        let margin = tune(31, 0.0) as u64;
+        let carvers = self.team.iter_mut().map(|worker| &mut worker.repairer.carver);
+        if let Some(plan) =
+            draft(self.map, self.floor, record.bounds.least(), margin, carvers, search)
+        {
+            record.offer(&plan, "recursive bisection", search);
+            self.plan.load(self.map, &plan);
+            if tune(99, 0.0) > 0.0 {
+                let mut v = self.plan.voters.clone();
+                v.sort();
+                eprintln!(
+                    "draft {:?}",
+                    [0, 1, 10, 50, 90, 99, 100].map(|q| v[(v.len() - 1) * q / 100])
+                );
+            }
+        }
+        self.next_draft = u64::MAX;
+    }
+
+    /// Takes the areas in which `other` fits `window` better.
+    fn take_from(&mut self, other: &[u32], window: Span) {
+        let other = Plan::new(self.map, other);
+        self.plan.cross(self.map, &other, None, |voters| misfit(window, voters));
+    }
+
+    /// Gives each worker the misfits of one area, or all of them if there are few.
+    fn share_out(&mut self, window: Span) {
+        let mut misfits: Vec<u32> = self.plan.misfits(window).collect();
+        misfits.sort_by_key(|&d| self.place[self.plan.members[d as usize][0] as usize]);
+        let mut shares = misfits.chunks(misfits.len().div_ceil(self.team.len()).max(1));
+        for Worker { repairer, .. } in &mut self.team {
+            repairer.misfits.clear();
+            repairer.misfits.extend(shares.next().unwrap_or_default());
+            repairer.fade();
+        }
+    }
+
+    /// Joins the workers' changes into one plan.
+    fn collect(&mut self, record: &mut Record, search: &Search) {
+        for worker in self.team.iter_mut().filter(|worker| !worker.fitted.is_empty()) {
+            record.offer(&worker.fitted, "local search", search);
+            worker.fitted.clear();
+        }
+        let (window, before) = (self.aim.window(record.bounds.best), self.plan.district.clone());
+        self.plan.clone_from(&self.team[0].repairer.plan);
+        for Worker { repairer, .. } in &self.team[1..] {
+            self.plan.cross(self.map, &repairer.plan, Some(&before), |size| misfit(window, size));
+        }
+        record.offer(&self.plan.district, "local search", search);
+    }
+
+    /// Moves the aim after a success or a long stall.
+    fn review(&mut self, steps: u64, record: &Record) {
+        let window = self.aim.window(self.best);
+        let cost: f64 = self.plan.voters.iter().map(|&voters| misfit(window, voters)).sum();
+        self.age += steps;
+        self.window_age += steps;
+        self.stalled = if cost < 0.98 * self.least_cost { 0 } else { self.stalled + steps };
+        if self.stalled == 0 {
+            self.least_cost = cost;
+        }
+        let patience = 3 + (self.age as f64 * tune(32, 0.03)) as u64;
+        if tune(99, 0.0) > 1.0 || tune(99, 0.0) > 0.0 && self.stalled > patience {
+            eprintln!(
+                "{} best {:?} w {} window {:?} misfits {} cost {cost:.1} {:?}",
+                self.age,
+                record.bounds.best,
+                record.bounds.best.width(),
+                window,
+                self.plan.misfits(window).count(),
+                self.team[0]
+                    .repairer
+                    .accounts
+                    .map(|a| ((a.work / 1e6) as i64, (a.mended * 10.0) as i64))
+            );
+        }
+        if record.bounds.best != self.best {
+            self.aim.succeed(&record.bounds, self.window_age <= patience / 3);
+            (self.best, self.window_age, self.stalled) = (record.bounds.best, 0, 0);
+            self.least_cost = f64::INFINITY;
+        } else if self.stalled > patience {
+            let count = |side: fn(u64, Span) -> bool| {
+                self.plan.voters.iter().filter(|&&voters| side(voters, window)).count()
+            };
+            let stuck =
+                [count(|size, window| size < window.lo), count(|size, window| size > window.hi)];
+            self.aim.fail(&record.bounds, stuck, &mut self.rng);
+            self.take_from(&record.plan, self.aim.window(record.bounds.best));
+            (self.window_age, self.stalled, self.least_cost) = (0, 0, f64::INFINITY);
+        }
+        let kept = tune(33, 0.9) as f32;
+        self.team.iter_mut().for_each(|worker| worker.repairer.resplitter.cool(kept));
+    }
+}
