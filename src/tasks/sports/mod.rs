@@ -1,8 +1,19 @@
 //! sports: satisfy as many linear congruences as possible.
 
-use super::{Input, Problem, Task};
+mod answer;
+mod big;
+mod generate;
+mod grade;
+mod input;
+mod primes;
+mod solve;
+#[cfg(test)]
+mod tests;
+
+use super::{Family, Grade, Input, Points, Problem, Rejection, Task};
 use crate::Fault;
-use crate::search::Goal;
+use crate::search::{Goal, Parameter, Search, Value};
+use input::Records;
 
 pub(crate) struct Sports;
 
@@ -15,7 +26,52 @@ impl Task for Sports {
         Goal::Max
     }
 
-    fn read(&self, _input: &Input) -> Result<Box<dyn Problem>, Fault> {
-        Err(Fault::new("sports inputs cannot be read yet"))
+    fn read(&self, input: &Input) -> Result<Box<dyn Problem>, Fault> {
+        let (records, thresholds) = input::read(input.text())?;
+        Ok(Box::new(Season { records, thresholds, reference: input.options.reference }))
+    }
+
+    fn parameters(&self) -> &'static [Parameter] {
+        solve::PARAMETERS
+    }
+
+    fn families(&self) -> &'static [Family] {
+        generate::FAMILIES
+    }
+}
+
+/// One input, with what it takes to score an answer.
+struct Season {
+    records: Records,
+    thresholds: Vec<u64>,
+    /// The records that hold in the organisers' answer.
+    reference: Option<u64>,
+}
+
+impl Problem for Season {
+    fn grade(&self, answer: &[u8]) -> Result<Grade, Rejection> {
+        let (values, plain) = answer::read(&self.records, answer)?;
+        let count = grade::count(&self.records, &values);
+        Ok(Grade::new(Value::whole(count)).with_plain(plain, answer))
+    }
+
+    fn solve(&self, search: &mut Search) -> Result<(), Fault> {
+        solve::solve(&self.records, search)
+    }
+
+    fn explain(&self, answer: &[u8]) -> Vec<String> {
+        answer::read(&self.records, answer)
+            .map_or(Vec::new(), |(values, _)| grade::explain(&self.records, &values))
+    }
+
+    fn points(&self, value: Option<&Value>, bound: Option<&Value>) -> Points {
+        let whole = |value: Option<&Value>| u64::try_from(value?.to_whole()?).ok();
+        let Some(count) = whole(value) else { return Points::Unknown };
+        let against = |standard| grade::points(&self.thresholds, standard, count);
+        match (self.reference, whole(bound)) {
+            (Some(reference), _) => Points::Exact(against(reference)),
+            (None, Some(bound)) => Points::AtLeast(against(bound)),
+            (None, None) => Points::AtLeast(grade::LEAST_POINTS),
+        }
     }
 }

@@ -1,0 +1,91 @@
+//! AVX2 and AVX-512 vectors.
+//!
+//! The `unsafe` here is sound because the vector types are private: a kernel meets one only
+//! through [`avx2`] or [`avx512`], which first ask the processor for the instructions. Loads and
+//! stores are unaligned, and go through a slice of exactly one vector's length.
+
+use std::arch::x86_64::*;
+
+use super::{Kernel, Lanes, inlined};
+
+#[cfg(test)]
+thread_local! {
+    /// Lets a test hold this thread to narrower vectors.
+    pub static MOST_LANES: std::cell::Cell<usize> = const { std::cell::Cell::new(super::WIDEST) };
+}
+
+#[inline]
+fn allowed<L: Lanes>() -> bool {
+    #[cfg(test)]
+    if L::COUNT > MOST_LANES.get() {
+        return false;
+    }
+    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt")
+}
+
+/// Runs the kernel, or hands it back if the processor lacks AVX2.
+#[inline]
+pub fn avx2<K: Kernel>(kernel: K) -> Result<K::Output, K> {
+    #[target_feature(enable = "avx2,popcnt")]
+    fn enter<K: Kernel>(kernel: K) -> K::Output {
+        kernel.run::<Avx2>()
+    }
+    if allowed::<Avx2>() { Ok(unsafe { enter(kernel) }) } else { Err(kernel) }
+}
+
+/// Runs the kernel, or hands it back if the processor lacks AVX-512.
+#[inline]
+pub fn avx512<K: Kernel>(kernel: K) -> Result<K::Output, K> {
+    #[target_feature(enable = "avx512f,avx512bw,popcnt")]
+    fn enter<K: Kernel>(kernel: K) -> K::Output {
+        kernel.run::<Avx512>()
+    }
+    let present = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw");
+    if present && allowed::<Avx512>() { Ok(unsafe { enter(kernel) }) } else { Err(kernel) }
+}
+
+#[derive(Clone, Copy)]
+struct Avx2(__m256i);
+
+impl Lanes for Avx2 {
+    const COUNT: usize = 8;
+    inlined! {
+        fn load(from: &[u32]) -> Self = Self(unsafe { _mm256_loadu_si256(from[..8].as_ptr().cast()) });
+        fn store(self, to: &mut [u32]) = unsafe { _mm256_storeu_si256(to[..8].as_mut_ptr().cast(), self.0) };
+        fn splat(number: u32) -> Self = Self(unsafe { _mm256_set1_epi32(number as i32) });
+        fn add(self, other: Self) -> Self = Self(unsafe { _mm256_add_epi32(self.0, other.0) });
+        fn sub(self, other: Self) -> Self = Self(unsafe { _mm256_sub_epi32(self.0, other.0) });
+        fn min(self, other: Self) -> Self = Self(unsafe { _mm256_min_epu32(self.0, other.0) });
+        fn max(self, other: Self) -> Self = Self(unsafe { _mm256_max_epu32(self.0, other.0) });
+        fn mul_low(self, other: Self) -> Self = Self(unsafe { _mm256_mullo_epi32(self.0, other.0) });
+        fn mul_even(self, other: Self) -> Self = Self(unsafe { _mm256_mul_epu32(self.0, other.0) });
+        fn add_pairs(self, other: Self) -> Self = Self(unsafe { _mm256_add_epi64(self.0, other.0) });
+        fn sub_pairs(self, other: Self) -> Self = Self(unsafe { _mm256_sub_epi64(self.0, other.0) });
+        fn down(self) -> Self = Self(unsafe { _mm256_srli_epi64::<32>(self.0) });
+        fn up(self) -> Self = Self(unsafe { _mm256_slli_epi64::<32>(self.0) });
+        fn blend(self, odd: Self) -> Self = Self(unsafe { _mm256_blend_epi32::<0xAA>(self.0, odd.0) });
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Avx512(__m512i);
+
+impl Lanes for Avx512 {
+    const COUNT: usize = 16;
+    inlined! {
+        fn load(from: &[u32]) -> Self = Self(unsafe { _mm512_loadu_si512(from[..16].as_ptr().cast()) });
+        fn store(self, to: &mut [u32]) = unsafe { _mm512_storeu_si512(to[..16].as_mut_ptr().cast(), self.0) };
+        fn splat(number: u32) -> Self = Self(unsafe { _mm512_set1_epi32(number as i32) });
+        fn add(self, other: Self) -> Self = Self(unsafe { _mm512_add_epi32(self.0, other.0) });
+        fn sub(self, other: Self) -> Self = Self(unsafe { _mm512_sub_epi32(self.0, other.0) });
+        fn min(self, other: Self) -> Self = Self(unsafe { _mm512_min_epu32(self.0, other.0) });
+        fn max(self, other: Self) -> Self = Self(unsafe { _mm512_max_epu32(self.0, other.0) });
+        fn mul_low(self, other: Self) -> Self = Self(unsafe { _mm512_mullo_epi32(self.0, other.0) });
+        fn mul_even(self, other: Self) -> Self = Self(unsafe { _mm512_mul_epu32(self.0, other.0) });
+        fn add_pairs(self, other: Self) -> Self = Self(unsafe { _mm512_add_epi64(self.0, other.0) });
+        fn sub_pairs(self, other: Self) -> Self = Self(unsafe { _mm512_sub_epi64(self.0, other.0) });
+        fn down(self) -> Self = Self(unsafe { _mm512_srli_epi64::<32>(self.0) });
+        fn up(self) -> Self = Self(unsafe { _mm512_slli_epi64::<32>(self.0) });
+        fn blend(self, odd: Self) -> Self = Self(unsafe { _mm512_mask_blend_epi32(0xAAAA, self.0, odd.0) });
+    }
+}

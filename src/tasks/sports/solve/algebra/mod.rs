@@ -1,0 +1,14 @@
+//! Linear algebra modulo a prime power.
+
+mod echelon;
+mod lanes;
+mod panels;
+mod ring;
+mod rows;
+
+pub(super) use echelon::Echelon;
+#[cfg(test)]
+pub(super) use lanes::on_every_path;
+pub(super) use lanes::{Kernel, Lanes, WIDEST, run};
+pub(super) use ring::{Montgomery, Ring, Term};
+pub(super) use rows::cross;

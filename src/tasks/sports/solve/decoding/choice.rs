@@ -1,0 +1,52 @@
+//! Which decoder gets the next attempt at a code.
+
+use super::code::{Attempt, Code};
+use super::{dense, sliced, sparse};
+
+/// A decoder, and its share of the attempts at a code.
+struct Decoder {
+    share: fn(&Code) -> u64,
+    attempt: fn(&mut Attempt),
+}
+
+const DECODERS: [Decoder; 4] = [
+    Decoder { share: |code| if sparse::suits(code) { 12 } else { 0 }, attempt: sparse::grow },
+    Decoder { share: |code| if sliced::stern_suits(code) { 8 } else { 0 }, attempt: sliced::stern },
+    Decoder {
+        share: |code| u64::from(code.field.0 <= sliced::LARGEST_PRIME),
+        attempt: sliced::brickell,
+    },
+    Decoder {
+        share: |code| u64::from(code.field.0 > sliced::LARGEST_PRIME),
+        attempt: dense::collinear,
+    },
+];
+
+/// The work that each decoder has had.
+#[derive(Default)]
+pub struct Choice([u64; DECODERS.len()]);
+
+impl Choice {
+    /// Gives the attempt to the decoder that is furthest behind its share.
+    pub fn attempt(&mut self, attempt: &mut Attempt) {
+        let (code, began) = (attempt.code, attempt.meter.spent());
+        // A decoder that eliminates is charged its set-up in advance, which on a large sparse code
+        // lets the others go first.
+        let setup = (code.columns as u64).pow(3) / 8;
+        let behind = |at: usize| {
+            (self.0[at] + if at == 0 { 0 } else { setup }).checked_div((DECODERS[at].share)(code))
+        };
+        let next = (0..DECODERS.len())
+            .filter_map(|at| Some((behind(at)?, at)))
+            .min()
+            .map_or(0, |next| next.1);
+        if next > 0 {
+            let (order, _) = attempt.draw(8);
+            attempt.solve(order);
+        }
+        if attempt.guess.agree < code.checks.len() {
+            (DECODERS[next].attempt)(attempt);
+        }
+        self.0[next] += attempt.meter.spent() - began;
+    }
+}

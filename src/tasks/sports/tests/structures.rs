@@ -1,0 +1,82 @@
+//! Each structure is found unaided, at a size that is quick.
+
+use super::super::generate::{self, FAMILIES};
+use super::super::input::{self, LARGEST};
+use super::*;
+
+fn reaches(records: &Records, planted: usize, steps: u64) {
+    let found = solved(records, 1, steps, None);
+    assert!(found.count >= planted, "{} of {planted}", found.count);
+}
+
+#[test]
+fn dense_records_are_decoded_for_any_prime() {
+    for (price, sports, wrong) in [
+        (2, 60, 36),
+        (3, 40, 45),
+        (5, 30, 55),
+        (7, 30, 55),
+        (11, 30, 60),
+        (257, 30, 70),
+        (LARGEST, 40, 55),
+    ] {
+        reaches(&generate::dense(&mut stream(1), sports, 240, wrong, price), 240 - wrong, 8);
+    }
+}
+
+#[test]
+fn prime_powers_and_mixed_prices_are_decoded() {
+    reaches(&generate::dense(&mut stream(1), 30, 200, 40, 1 << 20), 160, 10);
+    reaches(&generate::mixed(&mut stream(1), 16, 300, 90), 210, 15);
+}
+
+#[test]
+fn sparse_records_are_decoded() {
+    reaches(&generate::sparse(&mut stream(1), 150, 1000, 450), 550, 15);
+}
+
+#[test]
+fn groups_are_solved_apart() {
+    reaches(&generate::blocks(&mut stream(1), 6, 10, 40, 12), 6 * 28, 8);
+}
+
+#[test]
+fn equations_are_solved_among_wrong_records() {
+    reaches(&generate::exact(&mut stream(1), 10, 40), 36, 8);
+}
+
+#[test]
+fn large_square_systems_are_solved_at_once() {
+    for price in [LARGEST, 3, 2, 360_360] {
+        let found = solved(&generate::dense(&mut stream(1), 100, 110, 0, price), 1, 1, None);
+        assert_eq!((found.count, found.bound), (110, 110));
+    }
+}
+
+#[test]
+fn a_few_wrong_records_are_proved_so() {
+    let found = solved(&generate::dense(&mut stream(1), 40, 300, 5, LARGEST), 1, 30, None);
+    assert_eq!((found.count, found.bound), (295, 295));
+}
+
+#[test]
+fn the_same_seed_gives_the_same_bytes() {
+    let records = generate::dense(&mut stream(1), 30, 200, 200, 15);
+    let answers = [1, 1, 2].map(|seed| solved(&records, seed, 5, None).answer);
+    assert!(answers[0] == answers[1] && answers[0] != answers[2]);
+}
+
+#[test]
+fn a_stored_answer_is_a_start() {
+    let records = generate::dense(&mut stream(1), 40, 240, 55, LARGEST);
+    let stored = solved(&records, 1, 8, None);
+    assert!(solved(&records, 2, 0, None).count < stored.count);
+    assert_eq!(solved(&records, 2, 0, Some(&stored.answer)).count, stored.count);
+}
+
+#[test]
+fn every_family_can_be_read() {
+    for family in FAMILIES {
+        assert!(input::read(&(family.write)(&mut stream(1))).is_ok(), "{}", family.name);
+    }
+}
