@@ -5,6 +5,7 @@ mod config;
 mod fault;
 mod os;
 mod pipeline;
+mod report;
 mod search;
 mod store;
 mod tasks;

@@ -3,20 +3,29 @@
 mod flags;
 mod generate;
 mod grade;
+mod init;
+mod merge;
+mod pack;
 mod print;
 mod progress;
+mod report;
+mod run;
 mod solve;
+mod status;
 mod summary;
+mod tune;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::Fault;
 use crate::config::settings::unknown;
+use crate::config::{self, Case, Job, Overrides};
 use crate::os::signals;
 use crate::pipeline::Outcome;
-use crate::tasks::{BUILT_IN, Task};
+use crate::tasks::{BUILT_IN, Task, external};
 
 /// Searches for answers to submit-answer tasks, grades each one, and keeps the best.
 #[derive(Parser)]
@@ -34,9 +43,16 @@ bad input; 130 interrupted, after saving.";
 
 #[derive(Subcommand)]
 enum Command {
+    Run(run::Run),
+    Status(status::Show),
     Solve(solve::Solve),
     Grade(grade::Grade),
     Gen(generate::Gen),
+    Merge(merge::Merge),
+    Tune(tune::Tune),
+    Pack(pack::Pack),
+    Report(report::Report),
+    Init(init::Init),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(ansmith completions bash)")]
     Completions {
@@ -76,13 +92,36 @@ impl Stop {
 struct Tasks(Vec<&'static dyn Task>);
 
 impl Tasks {
+    /// Reads configs, shows their warnings, and keeps the cases whose names match `only`.
+    fn jobs(
+        &self,
+        configs: &[PathBuf],
+        overrides: &Overrides,
+        only: &[String],
+    ) -> Result<Vec<Job>, Stop> {
+        let mut jobs = config::load(configs, &self.0, overrides).map_err(Stop::Refused)?;
+        for job in &mut jobs {
+            job.warnings.iter().for_each(|warning| print::message(&format!("warning: {warning}")));
+            job.keep_only(only);
+        }
+        jobs.retain(|job| !job.cases.is_empty());
+        if jobs.is_empty() {
+            return Err(Stop::usage(format!("--only {} matches no case", only.join(" "))));
+        }
+        Ok(jobs)
+    }
+
     fn named(&self, name: &str) -> Result<&'static dyn Task, Stop> {
-        if name == "external" {
+        if name == external::NAME {
             return Err(Stop::usage("an external task needs a config: use `run` or `status`"));
         }
         let found = self.0.iter().find(|task| task.name() == name).copied();
         found.ok_or_else(|| Stop::usage(unknown("task", name, self.0.iter().map(|t| t.name()))))
     }
+}
+
+fn cases(jobs: &[Job]) -> Vec<&Case> {
+    jobs.iter().flat_map(|job| &job.cases).collect()
 }
 
 /// Runs the `ansmith` command line, with `tasks` beside the built-in ones.
@@ -93,6 +132,13 @@ pub fn main(tasks: &[&'static dyn Task]) -> ExitCode {
     signals::prepare();
     let tasks = &Tasks([tasks, BUILT_IN].concat());
     let ended = match command {
+        Command::Run(command) => command.run(tasks),
+        Command::Status(command) => command.run(tasks),
+        Command::Merge(command) => command.run(tasks),
+        Command::Tune(command) => command.run(tasks),
+        Command::Pack(command) => command.run(tasks),
+        Command::Report(command) => command.run(tasks),
+        Command::Init(command) => command.run(),
         Command::Solve(command) => command.run(tasks),
         Command::Grade(command) => command.run(tasks),
         Command::Gen(command) => command.run(tasks),

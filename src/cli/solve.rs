@@ -69,10 +69,10 @@ impl Solve {
         let start = self.start.as_deref().map(|path| start(problem, path)).transpose()?;
 
         let mut outcome = Outcome::new(task.name(), &flags::case_name(&self.input));
-        let mut draft = output.map(Draft::claim).transpose().map_err(Stop::Failed)?;
-        let exact = match &mut draft {
-            Some(draft) => problem.write_exact(draft),
-            None => problem.write_exact(&mut print::stdout()?),
+        let draft = output.map(Draft::claim).transpose().map_err(Stop::Failed)?;
+        let exact = match &draft {
+            Some(draft) => problem.write_exact(draft.file()),
+            None => problem.write_exact(&print::stdout()?),
         };
         if let Some(written) = exact {
             match draft {

@@ -1,7 +1,79 @@
 //! Outcomes in words.
 
+use comfy_table::{CellAlignment, Table, presets};
+
+use super::{Status, Stop, print};
 use crate::config::time;
-use crate::pipeline::{Outcome, State};
+use crate::pipeline::{Outcome, State, Total};
+
+/// Prints the outcomes of a batch as JSON or as a table, and gives the exit status.
+pub(super) fn batch(outcomes: &[Outcome], json: bool) -> Result<Status, Stop> {
+    if json {
+        #[derive(serde::Serialize)]
+        struct Batch<'a> {
+            cases: &'a [Outcome],
+        }
+        print::json(&Batch { cases: outcomes })?;
+    } else {
+        print::result(&[overview(outcomes), remarks(outcomes)].join("\n\n").trim_end())?;
+    }
+    Ok(Status::of(outcomes))
+}
+
+/// Says on standard error why each bad case is bad, and what a judge might refuse.
+pub(super) fn troubles(outcomes: &[Outcome]) {
+    for outcome in outcomes {
+        if outcome.is_bad() {
+            print::message(&line(outcome));
+        } else if let Some(warning) = &outcome.warning {
+            print::message(&format!("warning: {}: {warning}", outcome.label()));
+        }
+    }
+}
+
+/// Columns of text, with those in `numbers` set right.
+pub(super) fn table(rows: Vec<Vec<String>>, numbers: std::ops::Range<usize>) -> String {
+    let mut table = Table::new();
+    let flat = |cell: &String| print::inert(cell).replace(['\n', '\t'], " ");
+    table.load_preset(presets::NOTHING).add_rows(rows.iter().map(|row| row.iter().map(flat)));
+    for column in table.column_iter_mut() {
+        column.set_padding((0, 2));
+        if numbers.contains(&column.index) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.trim_fmt()
+}
+
+fn overview(outcomes: &[Outcome]) -> String {
+    let heading = ["case", "before", "after", "bound", "points", "time", ""];
+    let mut rows = vec![heading.map(String::from).to_vec()];
+    for task in outcomes.chunk_by(|a, b| a.task == b.task) {
+        rows.extend(task.iter().map(|outcome| {
+            let [before, bound] = [&outcome.before, &outcome.bound].map(Outcome::show);
+            let (after, points) = (outcome.show_objective(), outcome.show_points());
+            let time = time::show(outcome.seconds);
+            vec![outcome.label(), before, after, bound, points, time, outcome.show_state()]
+        }));
+        let (total, blank) = (Total::of(task), String::new);
+        let (name, time) = (format!("{} total", task[0].task), time::show(total.seconds));
+        rows.push(vec![name, blank(), blank(), blank(), total.points, time, total.remark]);
+    }
+    table(rows, 1..6)
+}
+
+/// What is too long for a column.
+fn remarks(outcomes: &[Outcome]) -> String {
+    let remarks = outcomes.iter().flat_map(|outcome| {
+        let source = outcome.source.as_ref().map(|source| format!("taken from {source}"));
+        let remark = source.or(outcome.structure.clone());
+        remark.map(|remark| format!("{}: {remark}", outcome.label()))
+    });
+    let estimates = outcomes.iter().any(|outcome| outcome.points_estimate.is_some());
+    let legend =
+        "≥ marks an estimate: the least that an answer can score, with `reference` unknown.";
+    Vec::from_iter(remarks.chain(estimates.then(|| legend.into()))).join("\n")
+}
 
 /// One case in one line.
 pub(super) fn line(outcome: &Outcome) -> String {

@@ -48,6 +48,11 @@ impl Group {
         }
     }
 
+    /// Asks the group to end, which lets a solver print its best answer.
+    pub fn terminate(&self) {
+        signal_group(self.leader.id(), libc::SIGTERM);
+    }
+
     /// Kills what is left of the group, and tells how the leader ended.
     pub fn end(&mut self) -> io::Result<ExitStatus> {
         let mut leaders = leaders();
@@ -73,8 +78,12 @@ pub(super) fn end_all() {
 }
 
 fn kill_group(leader: u32) {
+    signal_group(leader, libc::SIGKILL);
+}
+
+fn signal_group(leader: u32, signal: libc::c_int) {
     // SAFETY: the call touches no memory.
-    unsafe { libc::killpg(leader as libc::pid_t, libc::SIGKILL) };
+    unsafe { libc::killpg(leader as libc::pid_t, signal) };
 }
 
 /// Waits at most `patience`, and tells which pipes can be read without blocking.

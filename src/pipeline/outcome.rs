@@ -98,9 +98,72 @@ impl Outcome {
         (self.error, self.state) = (Some(error), State::Failed);
     }
 
+    /// A value in a table.
+    pub fn show(value: &Option<Value>) -> String {
+        value.as_ref().map_or("-".into(), Value::to_string)
+    }
+
+    pub fn show_objective(&self) -> String {
+        match self.objective {
+            None if self.valid => "correct".into(),
+            _ => Self::show(&self.objective),
+        }
+    }
+
+    pub fn show_points(&self) -> String {
+        let estimate = self.points_estimate.map(|least| format!("≥ {least}"));
+        self.points.map(|points| points.to_string()).or(estimate).unwrap_or("-".into())
+    }
+
+    pub fn show_state(&self) -> String {
+        let state = match self.state {
+            State::Missing => "no answer",
+            State::Invalid => "invalid",
+            State::Failed => "failed",
+            State::Unfinished => "unfinished",
+            State::UpToDate => "up to date",
+            State::Improved => "improved",
+            State::Unchanged => "unchanged",
+        };
+        let optimal = if self.optimal && self.objective.is_some() { ", optimal" } else { "" };
+        format!("{state}{optimal}{}", if self.practice { ", practice" } else { "" })
+    }
+
     /// Whether the command should exit with status 1.
     pub fn is_bad(&self) -> bool {
         matches!(self.state, State::Invalid | State::Failed)
+    }
+}
+
+/// The sum of one task's cases.
+pub(crate) struct Total {
+    /// Marked if any part is an estimate.
+    pub points: String,
+    pub seconds: f64,
+    pub remark: String,
+}
+
+impl Total {
+    /// Practice cases count only where there are no others, so that a total is never a mixture.
+    pub fn of<'a>(cases: impl IntoIterator<Item = &'a Outcome>) -> Self {
+        let all = Vec::from_iter(cases);
+        let official = all.iter().filter(|case| !case.practice).count();
+        let counted = || all.iter().filter(|case| official == 0 || !case.practice);
+        let scores =
+            Vec::from_iter(counted().filter_map(|case| case.points.or(case.points_estimate)));
+        let exact = counted().all(|case| case.points_estimate.is_none());
+        let points = match scores.iter().sum::<u32>() {
+            _ if scores.is_empty() => "-".into(),
+            sum => format!("{}{sum}", if exact { "" } else { "≥ " }),
+        };
+        let valid = all.iter().filter(|case| case.valid).count();
+        let scope = match official {
+            0 => ", practice",
+            _ if official < all.len() && !scores.is_empty() => ", points without practice",
+            _ => "",
+        };
+        let remark = format!("{valid} of {} valid{scope}", all.len());
+        Self { points, seconds: all.iter().map(|case| case.seconds).sum(), remark }
     }
 }
 

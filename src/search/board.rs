@@ -70,6 +70,10 @@ impl Board {
         self.left() == Some(Duration::ZERO)
     }
 
+    pub fn improves(&self, value: &Value) -> bool {
+        self.posts().best.as_ref().is_none_or(|best| self.goal.prefers(value, best))
+    }
+
     pub fn offer(&self, offer: Offer) {
         let mut posts = self.posts();
         if let Some(value) = &offer.value {

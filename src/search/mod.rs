@@ -112,7 +112,12 @@ impl<'a> Search<'a> {
         self.board.offer(Offer { value: Some(value), method, answer });
     }
 
-    /// Offers the one right answer of a task that has no objective.
+    /// Whether an answer worth `value` would be the best so far.
+    pub(crate) fn improves(&self, value: &Value) -> bool {
+        self.board.improves(value)
+    }
+
+    /// Offers an answer that is simply right, whatever its objective.
     pub(crate) fn offer_exact(&self, answer: Vec<u8>) {
         self.board.offer(Offer { value: None, method: "exact", answer });
     }
@@ -135,6 +140,11 @@ impl<'a> Search<'a> {
     /// The objective that is good enough, if the job names one.
     pub(crate) fn target(&self) -> Option<&'a Value> {
         self.brief.target
+    }
+
+    /// Whether a number of steps limits the search, so that it must repeat exactly.
+    pub(crate) fn is_counted(&self) -> bool {
+        self.brief.steps.is_some()
     }
 
     pub(crate) fn settings(&self) -> &'a Settings {

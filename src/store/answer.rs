@@ -88,7 +88,8 @@ impl<'a> AnswerFile<'a> {
 
     /// Leaves the file with the better of its own answer and `new`, and returns that one.
     ///
-    /// An invalid file is set aside, and an untidy one rewritten plainly; `warn` hears of both.
+    /// An untidy file is rewritten plainly. An invalid one is set aside, but only for a valid
+    /// answer, since a broken checker rejects everything. `warn` hears of both.
     pub fn keep(
         &mut self,
         new: Option<&Graded>,
@@ -97,7 +98,7 @@ impl<'a> AnswerFile<'a> {
         let goal = self.goal;
         let stays = |old: &Graded| new.is_none_or(|new| !new.grade.beats(&old.grade, goal));
         match self.read()? {
-            Stored::Missing if new.is_none() => return Ok(None),
+            Stored::Missing | Stored::Invalid(_) if new.is_none() => return Ok(None),
             Stored::Valid(old) if stays(&old) && old.grade.warning.is_none() => {
                 return Ok(Some(old));
             }
@@ -110,7 +111,7 @@ impl<'a> AnswerFile<'a> {
                 warn(format!("{}: {warning}; it is rewritten plainly", self.path.display()));
                 Some(old)
             }
-            Stored::Invalid(reason) => {
+            Stored::Invalid(reason) if new.is_some() => {
                 let (path, aside) = (self.path.display(), self.set_aside()?);
                 warn(format!(
                     "{path} is invalid: {reason}; it is set aside as {}",

@@ -49,6 +49,11 @@ impl Draft {
         self.finish(written)
     }
 
+    /// Where to write contents that come in parts.
+    pub fn file(&self) -> &File {
+        &self.file
+    }
+
     /// Replaces the file with what was written, if that went well.
     pub fn finish(mut self, written: io::Result<()>) -> Result<(), Fault> {
         written.and_then(|()| self.commit()).map_err(|error| unwritable(&self.path, &error))
@@ -93,16 +98,6 @@ impl Draft {
             Err(error) if error.kind() == io::ErrorKind::InvalidInput => Ok(()),
             synced => synced,
         }
-    }
-}
-
-impl Write for Draft {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }
 

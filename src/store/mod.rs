@@ -1,7 +1,17 @@
 //! Best answers and checkpoints on disk. Nothing else writes either.
 
 mod answer;
+mod checkpoint;
 mod draft;
+mod state;
 
 pub(crate) use answer::{AnswerFile, Graded, Stored};
+pub(crate) use checkpoint::{Budget, Checkpoint, Improvement};
 pub(crate) use draft::Draft;
+pub(crate) use state::{State, StateFile};
+
+/// A short name for `parts`, the same in every version and on every machine.
+pub(crate) fn fingerprint(parts: &[&[u8]]) -> String {
+    let hashes = parts.iter().flat_map(|part| xxhash_rust::xxh3::xxh3_128(part).to_le_bytes());
+    format!("{:032x}", xxhash_rust::xxh3::xxh3_128(&Vec::from_iter(hashes)))
+}

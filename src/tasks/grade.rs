@@ -92,10 +92,3 @@ pub enum Points {
     AtLeast(u32),
     Exact(u32),
 }
-
-/// A picture for the report.
-pub struct Figure {
-    pub caption: String,
-    /// An `<svg>` element, with every piece of the user's text escaped.
-    pub svg: String,
-}

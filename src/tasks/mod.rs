@@ -1,13 +1,18 @@
 //! What a task is, and the tasks that are built in.
 
 pub(crate) mod disparity;
+pub(crate) mod external;
+mod figure;
 mod grade;
 mod input;
+mod island;
 pub(crate) mod sports;
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io;
 
-pub(crate) use grade::{Figure, Points};
+pub(crate) use figure::Figure;
+pub(crate) use grade::Points;
 pub use grade::{Grade, Rejection};
 pub use input::Input;
 pub(crate) use input::Options;
@@ -16,7 +21,8 @@ use crate::Fault;
 use crate::search::{Goal, Parameter, Search, Stream, Value};
 
 /// The tasks that need no config.
-pub(crate) const BUILT_IN: &[&dyn Task] = &[&sports::Sports, &disparity::Disparity];
+pub(crate) const BUILT_IN: &[&dyn Task] =
+    &[&sports::Sports, &disparity::Disparity, &island::Island];
 
 /// A kind of submit-answer problem.
 pub trait Task: Send + Sync {
@@ -67,7 +73,7 @@ pub trait Problem: Send + Sync {
 
     /// Writes the one right answer with no search and no grading, if the task has one.
     #[doc(hidden)]
-    fn write_exact(&self, _out: &mut dyn Write) -> Option<io::Result<()>> {
+    fn write_exact(&self, _out: &File) -> Option<io::Result<()>> {
         None
     }
 }

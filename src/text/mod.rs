@@ -1,5 +1,6 @@
 //! Reading and writing integers, with positions for errors.
 
+mod bulk;
 mod encoding;
 mod numbers;
 

@@ -1,10 +1,14 @@
 //! A cursor over whitespace-separated integers.
 
 use std::fmt::Display;
-use std::ops::{Range, RangeInclusive};
+use std::ops::{DerefMut, Range, RangeInclusive};
 
+use super::bulk::Pieces;
 use super::{fault_at, quote};
 use crate::Fault;
+
+/// Fewer numbers than this are read one by one.
+const LEAST_BULK: usize = 1 << 15;
 
 /// Reads whitespace-separated whole numbers. Every fault names line, column and cause.
 #[derive(Clone)]
@@ -82,9 +86,38 @@ impl<'a> Numbers<'a> {
         range: RangeInclusive<u32>,
         what: impl Fn(usize) -> String,
     ) -> Result<Vec<u32>, Fault> {
-        let range = u64::from(*range.start())..=u64::from(*range.end());
-        let name = |index| Lazy(index, &what);
-        (0..count).map(|index| Ok(self.next(name(index), range.clone())? as u32)).collect()
+        self.gather(count, range, what, |count| vec![0; count], &|_| ())
+    }
+
+    /// As [`many`](Self::many), into the array that `allocate` makes. `inspect` sees all the
+    /// numbers, in batches, from any thread.
+    pub(crate) fn gather<A: DerefMut<Target = [u32]>>(
+        &mut self,
+        count: usize,
+        range: RangeInclusive<u32>,
+        what: impl Fn(usize) -> String,
+        allocate: impl FnOnce(usize) -> A,
+        inspect: &(dyn Fn(&[u32]) + Sync),
+    ) -> Result<A, Fault> {
+        let wide = u64::from(*range.start())..=u64::from(*range.end());
+        let plainly = |cursor: &mut Self, indices: Range<usize>| -> Result<Vec<u32>, Fault> {
+            indices.map(|index| Ok(cursor.next(Lazy(index, &what), wide.clone())? as u32)).collect()
+        };
+        let pieces =
+            Pieces::count(if count < LEAST_BULK { &[] } else { &self.text[self.at..] }, count);
+        // The rest is read first, so that a file that is cut short costs no memory.
+        let (bulk, bytes) = pieces.size();
+        let mut end = Self { at: self.at + bytes, ..self.clone() };
+        let rest = plainly(&mut end, bulk..count)?;
+        let mut numbers = allocate(count);
+        let (sound, bytes) = pieces.convert(&mut numbers, &range, inspect);
+        self.at += bytes;
+        // This finds the place of a number that is out of range.
+        plainly(self, sound..bulk)?;
+        inspect(&rest);
+        numbers[bulk..].copy_from_slice(&rest);
+        *self = end;
+        Ok(numbers)
     }
 
     /// A fault at the number that was read last.
@@ -94,14 +127,16 @@ impl<'a> Numbers<'a> {
 
     /// A fault at the number `index` places ahead; 0 is the next one.
     pub(crate) fn fault_ahead(mut self, index: usize, cause: impl Display) -> Fault {
-        (0..=index).for_each(|_| _ = self.token());
+        let (skipped, bytes) = Pieces::count(&self.text[self.at..], index).size();
+        self.at += bytes;
+        (skipped..=index).for_each(|_| _ = self.token());
         self.fault(cause)
     }
 
     /// Empty at the end of the text, whose place is then just after the last token.
     fn token(&mut self) -> &'a [u8] {
         let Some(gap) = self.text[self.at..].iter().position(|&byte| !is_space(byte)) else {
-            self.last = self.at;
+            self.last = self.text.trim_ascii_end().len();
             return &[];
         };
         self.last = self.at + gap;

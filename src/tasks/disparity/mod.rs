@@ -1,6 +1,7 @@
 //! disparity: connected districts of equal population.
 
 mod answer;
+mod figures;
 mod generate;
 mod grade;
 mod input;
@@ -10,7 +11,7 @@ mod table;
 
 use input::Atlas;
 
-use super::{Family, Grade, Input, Options, Points, Problem, Rejection, Task};
+use super::{Family, Figure, Grade, Input, Options, Points, Problem, Rejection, Task};
 use crate::Fault;
 use crate::search::{Goal, Parameter, Search, Value};
 
@@ -75,6 +76,11 @@ impl Problem for Districting {
 
     fn explain(&self, answer: &[u8]) -> Vec<String> {
         self.plan(answer).map(|(plan, voters)| grade::explain(&plan, &voters)).unwrap_or_default()
+    }
+
+    fn figures(&self, answer: &[u8]) -> Vec<Figure> {
+        let draw = |(plan, voters): (_, Vec<_>)| figures::draw(&self.atlas, &plan, &voters);
+        self.plan(answer).map(draw).unwrap_or_default()
     }
 
     fn points(&self, value: Option<&Value>, _bound: Option<&Value>) -> Points {

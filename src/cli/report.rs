@@ -1,0 +1,43 @@
+//! `ansmith report`
+
+use std::path::PathBuf;
+
+use super::flags::Threads;
+use super::progress::Progress;
+use super::{Status, Stop, Tasks, cases, print, summary};
+use crate::config::Overrides;
+use crate::pipeline::status::survey;
+use crate::report::{self, Entry};
+
+/// Write one self-contained page on where every case stands
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ansmith report -o report.html")]
+pub(super) struct Report {
+    /// The job configs [default: configs/*.toml]
+    #[arg(value_name = "CONFIG")]
+    configs: Vec<PathBuf>,
+    /// The page to write
+    #[arg(short, long, value_name = "FILE.html")]
+    output: PathBuf,
+    /// Only the cases whose names match (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    only: Vec<String>,
+}
+
+impl Report {
+    pub fn run(self, tasks: &Tasks) -> Result<Status, Stop> {
+        let jobs = tasks.jobs(&self.configs, &Overrides::default(), &self.only)?;
+        Threads::default().start();
+        let surveyed = survey(&cases(&jobs), &Progress::new(), |holding| {
+            (holding.history.to_vec(), holding.problem.figures(holding.answer))
+        });
+        let (outcomes, details): (Vec<_>, Vec<_>) = surveyed.into_iter().unzip();
+        let entries = outcomes.iter().zip(details).map(|(outcome, details)| {
+            let (history, figures) = details.unwrap_or_default();
+            Entry { outcome, history, figures }
+        });
+        print::to(Some(&self.output), report::page(&Vec::from_iter(entries)).as_bytes())?;
+        summary::troubles(&outcomes);
+        Ok(Status::of(&outcomes))
+    }
+}

@@ -1,0 +1,129 @@
+//! One config, with a case for each of its inputs.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::case::{Case, Layers};
+use super::file::{Keys, Source};
+use super::ranges::{self, Range};
+use super::{Overrides, inputs};
+use crate::tasks::Task;
+use crate::{Fault, text};
+
+/// A checked config.
+pub(crate) struct Job {
+    pub path: PathBuf,
+    /// Never empty.
+    pub cases: Vec<Case>,
+    pub outputs: PathBuf,
+    pub ranges: Vec<Range>,
+    pub warnings: Vec<String>,
+}
+
+impl Job {
+    pub(super) fn load(
+        path: &Path,
+        tasks: &[&'static dyn Task],
+        overrides: &Overrides,
+    ) -> Result<Self, Fault> {
+        let source = &Source::read(path)?;
+        let top = &source.keys()?;
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let none = &Keys::default();
+        let layers = |own| Layers { source, folder, top, own, tasks, overrides };
+        let mut warnings = Vec::new();
+        // What a case with no table of its own gets.
+        let plain = layers(none).case("case", Path::new(""), &mut warnings)?;
+
+        let mut named = find_inputs(source, folder, top, &mut warnings)?;
+        for (name, own) in &top.case {
+            if !own.case.is_empty() || !own.tune.is_empty() {
+                return Err(source.fault(name.span(), "a case cannot hold `case` or `tune`"));
+            }
+            let in_case = |fault| Fault::new(format!("[case.{name}]: {fault}"));
+            layers(own).case("case", Path::new(""), &mut warnings).map_err(in_case)?;
+            if let Some(input) = &own.inputs {
+                let found = find_inputs(source, folder, own, &mut warnings)?;
+                let [(_, path)] = &found[..] else {
+                    return Err(source.fault(input.span(), "a case's `inputs` must be one file"));
+                };
+                named.retain(|(other, _)| other != name.get_ref());
+                named.push((name.get_ref().clone(), path.clone()));
+            }
+        }
+        if !named.iter().any(|(_, path)| path.exists()) {
+            let inputs = top.inputs.as_ref().ok_or(Fault::new("`inputs` is missing"))?;
+            let (globs, from) = (inputs.get_ref(), Path::new(".").join(folder));
+            let cause = format!("`inputs` matches no file: {globs}, seen from {}", from.display());
+            return Err(source.fault(inputs.span(), cause));
+        }
+        for name in top.case.keys() {
+            if let Some(meant) = misspelling_of(name.get_ref(), &named) {
+                let cause = format!("[case.{name}] names no input; did you mean `{meant}`?");
+                warnings.push(source.fault(name.span(), cause).to_string());
+            }
+        }
+
+        let cases = named.iter().map(|(name, input)| {
+            layers(top.case.get(name.as_str()).unwrap_or(none)).case(name, input, &mut Vec::new())
+        });
+        let mut seen = HashSet::new();
+        warnings.retain(|warning| seen.insert(warning.clone()));
+        Ok(Self {
+            path: path.into(),
+            cases: cases.collect::<Result<_, _>>()?,
+            outputs: plain.output.parent().unwrap_or(folder).into(),
+            ranges: ranges::read(source, top, &plain)?,
+            warnings: warnings.iter().map(|warning| Fault::at(path, warning).to_string()).collect(),
+        })
+    }
+
+    /// Drops the cases whose names match none of `globs`, if there are any.
+    pub fn keep_only(&mut self, globs: &[String]) {
+        let wanted = |case: &Case| globs.iter().any(|glob| inputs::name_matches(glob, &case.name));
+        self.cases.retain(|case| globs.is_empty() || wanted(case));
+    }
+}
+
+/// Each input once, with the name of its case.
+fn find_inputs(
+    source: &Source,
+    folder: &Path,
+    keys: &Keys,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<(String, PathBuf)>, Fault> {
+    let Some(globs) = &keys.inputs else { return Ok(Vec::new()) };
+    let (mut named, mut seen) = (Vec::new(), HashSet::new());
+    for glob in source.strings("inputs", globs)? {
+        let found = inputs::find(folder, &glob).map_err(|why| source.fault(globs.span(), why))?;
+        if found.is_empty() {
+            warnings
+                .push(source.fault(globs.span(), format!("{glob:?} matches no file")).to_string());
+        }
+        for path in found {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            if seen.insert((name.clone(), inputs::identity(&path))) {
+                named.push((name, path));
+            }
+        }
+    }
+    Ok(named)
+}
+
+/// The case that `name` nearly names. One that differs only in its number is another case, whose
+/// input may simply not be here.
+fn misspelling_of<'a>(name: &str, inputs: &'a [(String, PathBuf)]) -> Option<&'a str> {
+    let cases = || inputs.iter().map(|(case, _)| case.as_str());
+    if cases().any(|case| case == name) {
+        return None;
+    }
+    let letters = |word: &str| word.replace(|c: char| c.is_ascii_digit(), "");
+    let number = |word: &str| word.replace(|c: char| !c.is_ascii_digit(), "").parse::<u128>().ok();
+    let slips = if name.chars().count() < 6 { 1 } else { 2 };
+    let close = |case: &&str| {
+        let sibling = letters(case) == letters(name) && number(case) != number(name);
+        let distance = strsim::damerau_levenshtein(&case.to_lowercase(), &name.to_lowercase());
+        !sibling && (distance <= slips || Path::new(name).file_stem() == Some(case.as_ref()))
+    };
+    text::nearest(name, cases().filter(close))
+}

@@ -1,0 +1,99 @@
+//! Brings every case up to its budget.
+
+use std::time::Duration;
+
+use super::fan::{self, Cores};
+use super::keeper::Keeper;
+use super::shelf::Shelf;
+use super::{Listener, Outcome, merge};
+use crate::Fault;
+use crate::config::Case;
+use crate::os::signals;
+use crate::search::{Brief, STEP};
+use crate::store::Graded;
+
+/// How this run differs from the plain one.
+pub(crate) struct Order {
+    /// Time on top of what each case has had.
+    pub more: Option<Duration>,
+    /// Search from nothing, with the whole budget.
+    pub fresh: bool,
+    pub steps: Option<u64>,
+    /// Whether the cases' times apply.
+    pub timed: bool,
+}
+
+/// The outcomes of the cases, in order. After an interruption, those not begun are left out.
+pub(crate) fn run(cases: &[&Case], order: &Order, listener: &dyn Listener) -> Vec<Outcome> {
+    signals::watch();
+    // Counted work repeats only if every case always has the same number of workers.
+    let lanes = if order.steps.is_some() { 1 } else { usize::MAX };
+    fan::out(cases, lanes, |case, cores| {
+        let (outcome, searched) =
+            fan::visit(case, listener, |shelf, _| bring_up(shelf, order, cores));
+        if searched != Some(false) {
+            listener.finish(&outcome);
+        }
+        outcome
+    })
+}
+
+/// Whether the case needed a search.
+fn bring_up(shelf: &mut Shelf, order: &Order, cores: Cores) -> Result<bool, Fault> {
+    let case = shelf.case;
+    shelf.tidy()?;
+    if let Some(home) = case.home.as_ref().filter(|_| !order.fresh) {
+        merge::take(shelf, home)?;
+    }
+    let (had, worked) = if order.fresh { Default::default() } else { shelf.spent() };
+    let limit = order.more.or(order.timed.then(|| case.time.saturating_sub(had)));
+    let done = if order.more.is_some() { 0 } else { worked / STEP };
+    let steps = order.steps.map(|steps| steps.saturating_sub(done));
+    let start = shelf.stored.valid().filter(|_| !order.fresh).cloned();
+    let spent = limit == Some(Duration::ZERO) || steps == Some(0);
+    if start.is_some() && (spent || shelf.is_settled()) {
+        return Ok(false);
+    }
+
+    let block = shelf.begin(order.fresh)?;
+    let listener = shelf.listener;
+    let keeper = Keeper {
+        problem: shelf.problem(),
+        goal: shelf.goal,
+        began: shelf.loaded.began,
+        limit,
+        start: start.as_ref().and_then(|start| start.grade().value.clone()),
+        bound: shelf.bound().cloned(),
+        watch: &*listener.begin(&case.label(), limit),
+        warn: &|warning| listener.warn(&format!("{}: {warning}", case.label())),
+    };
+    let brief = Brief {
+        settings: &case.settings,
+        start: start.as_ref().map(Graded::answer),
+        target: case.target.as_ref(),
+        seed: case.seed,
+        // A counted search from nothing is a request to repeat one.
+        epoch: if order.fresh && steps.is_some() { 0 } else { block },
+        steps,
+        cores,
+    };
+    let mut saved = (0., 0);
+    let harvest = keeper.run(brief, &mut |harvest| {
+        shelf.save(harvest, std::mem::replace(&mut saved, (harvest.seconds, harvest.work)))
+    })?;
+    if signals::interrupted() {
+        return Ok(true);
+    }
+    if shelf.stored.valid().is_none() {
+        return Err(Fault::new("the solver gave no valid answer in its time"));
+    }
+    // The search ends a little early to leave time for saving. That counts as had.
+    let out_of_steps = steps.is_some_and(|steps| harvest.work / STEP >= steps);
+    if let Some(limit) = limit.filter(|_| !shelf.is_settled() && !out_of_steps) {
+        let whole = (had + limit + Duration::from_micros(1)).as_secs_f64();
+        shelf.record(|checkpoint| {
+            checkpoint.budget.seconds = checkpoint.budget.seconds.max(whole)
+        })?;
+    }
+    Ok(true)
+}

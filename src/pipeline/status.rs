@@ -1,0 +1,29 @@
+//! Grades what is stored, and changes nothing.
+
+use super::{Listener, Outcome, fan};
+use crate::config::Case;
+use crate::store::Improvement;
+use crate::tasks::Problem;
+
+/// A case with a valid answer.
+pub(crate) struct Holding<'a> {
+    pub problem: &'a dyn Problem,
+    pub answer: &'a [u8],
+    pub history: &'a [Improvement],
+}
+
+/// The outcome of each case, with what `look` makes of it if it has a valid answer.
+pub(crate) fn survey<R: Send>(
+    cases: &[&Case],
+    listener: &dyn Listener,
+    look: impl Fn(Holding) -> R + Sync,
+) -> Vec<(Outcome, Option<R>)> {
+    fan::out(cases, usize::MAX, |case, _| {
+        let (outcome, seen) = fan::visit(case, listener, |shelf, _| {
+            let (problem, history) = (shelf.problem(), &shelf.checkpoint().history);
+            let answer = shelf.stored.valid().map(|best| best.answer());
+            Ok(answer.map(|answer| look(Holding { problem, answer, history })))
+        });
+        (outcome, seen.flatten())
+    })
+}

@@ -1,0 +1,151 @@
+//! Runs trials: one candidate on one case, from nothing, on one thread.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::race::{Progress, Score};
+use crate::Fault;
+use crate::config::Job;
+use crate::os::signals;
+use crate::pipeline::keeper::{Harvest, Keeper};
+use crate::pipeline::shelf::{Loaded, Shelf};
+use crate::pipeline::{Listener, fan};
+use crate::search::{Brief, Goal, Settings};
+
+/// A case that every runner solves sooner than this tells nothing.
+const EASY: f64 = 0.02;
+
+/// The cases of a job, open for trials.
+pub(super) struct Track<'a> {
+    job: &'a Job,
+    loaded: &'a [Loaded],
+    shelves: Vec<Mutex<Shelf<'a>>>,
+    goals: Vec<Goal>,
+    trial: Duration,
+    listener: &'a dyn Listener,
+}
+
+impl<'a> Track<'a> {
+    pub fn new(
+        job: &'a Job,
+        loaded: &'a [Loaded],
+        trial: Duration,
+        listener: &'a dyn Listener,
+    ) -> Result<Self, Fault> {
+        let open = |(case, loaded)| Shelf::open(case, loaded, listener).map(Mutex::new);
+        let shelves = job.cases.iter().zip(loaded).map(open).collect::<Result<_, _>>()?;
+        let goals = job.cases.iter().map(|case| case.task().goal()).collect();
+        Ok(Self { job, loaded, shelves, goals, trial, listener })
+    }
+
+    pub fn goals(&self) -> &[Goal] {
+        &self.goals
+    }
+
+    /// Gives the whole field enough new blocks to fill the threads. False if the deadline or an
+    /// interruption cut them short, or no case is worth a block.
+    pub fn run(&self, progress: &mut Progress, deadline: Instant) -> Result<bool, Fault> {
+        let hard = Vec::from_iter((0..self.loaded.len()).filter(|c| !progress.easy.contains(c)));
+        let runners = progress.field.len();
+        if hard.is_empty() || Instant::now() >= deadline || signals::interrupted() {
+            return Ok(false);
+        }
+        let blocks = rayon::current_num_threads().div_ceil(runners) as u64;
+        let blocks = progress.blocks..progress.blocks + blocks;
+        progress.blocks = blocks.end;
+        let case_of = |block: u64| hard[block as usize % hard.len()];
+        let trials =
+            blocks.clone().flat_map(|block| progress.field.iter().map(move |r| (block, r)));
+        let trials = Vec::from_iter(trials);
+        let scores = fan::out(&trials, usize::MAX, |&(block, runner), _| {
+            self.trial(case_of(block), block, &runner.settings, deadline)
+        });
+        let scores = Vec::from_iter(
+            scores.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten(),
+        );
+        if scores.len() < trials.len() {
+            return Ok(false);
+        }
+        progress.trials += scores.len() as u64;
+        for (block, scores) in blocks.zip(scores.chunks(runners)) {
+            progress.cases.push(case_of(block));
+            progress
+                .field
+                .iter_mut()
+                .zip(scores)
+                .for_each(|(r, score)| r.scores.push(score.clone()));
+            if scores.iter().all(|score| score.solved.is_some_and(|seconds| seconds < EASY)) {
+                progress.easy.push(case_of(block));
+            }
+        }
+        Ok(true)
+    }
+
+    /// None if it was cut short. A candidate that fails scores nothing; only the store's faults
+    /// end the tuning.
+    fn trial(
+        &self,
+        index: usize,
+        block: u64,
+        candidate: &Settings,
+        deadline: Instant,
+    ) -> Result<Option<Score>, Fault> {
+        let (case, goal, began) = (&self.job.cases[index], self.goals[index], Instant::now());
+        let mut settings = case.settings.clone();
+        let applies = |key: &String| case.parameters.contains(key) && !case.pinned.contains(key);
+        for (key, value) in candidate.iter().filter(|(key, _)| applies(key)) {
+            case.set(&mut settings, key, value).map_err(Fault::new)?;
+        }
+        // An external solver gets one whole attempt.
+        let attempt = case.external().and_then(|external| external.attempt);
+        let whole = attempt.map_or(self.trial.min(case.time), |attempt| attempt * 2);
+        let limit = whole.min(deadline.saturating_duration_since(began));
+        if limit.is_zero() || attempt.is_none() && limit < whole {
+            return Ok(None);
+        }
+        let seed = xxhash_rust::xxh3::xxh3_64_with_seed(&block.to_le_bytes(), case.seed) >> 12;
+        let keeper = Keeper {
+            problem: &*self.loaded[index].problem,
+            goal,
+            began,
+            limit: Some(limit),
+            start: None,
+            bound: None,
+            watch: &(),
+            warn: &drop,
+        };
+        let (target, steps) = (case.target.as_ref(), case.external().map(|_| 1));
+        let brief =
+            Brief { settings: &settings, start: None, target, seed, epoch: 0, steps, cores: &|| 1 };
+        let mut stored = Ok(());
+        let harvest = keeper.run(brief, &mut |harvest| {
+            stored = self.store(index, harvest, seed);
+            stored.clone()
+        });
+        stored?;
+        let cut = limit < whole && began.elapsed() >= limit.mul_f64(0.5);
+        if cut || signals::interrupted() {
+            return Ok(None);
+        }
+        let harvest = harvest.unwrap_or_else(|fault| {
+            self.listener.warn(&format!("{}: a trial failed: {fault}", case.label()));
+            Harvest::default()
+        });
+        let grade = harvest.best.as_ref().map(|best| best.grade());
+        let aims = [harvest.bound.as_ref(), target];
+        let solved =
+            grade.is_some_and(|g| g.full || aims.into_iter().any(|aim| g.meets(aim, goal)));
+        let value = grade.and_then(|grade| grade.value.clone());
+        Ok(Some(Score { value, solved: solved.then_some(harvest.seconds) }))
+    }
+
+    /// A better answer met on the way is kept.
+    fn store(&self, index: usize, harvest: &Harvest, seed: u64) -> Result<(), Fault> {
+        let mut shelf = self.shelves[index].lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(best) = harvest.best.as_ref().filter(|best| shelf.wants(best)) else {
+            return Ok(());
+        };
+        shelf.take(best, "tuning", Some(seed))?;
+        shelf.record(|checkpoint| checkpoint.prove(harvest.bound.as_ref(), self.goals[index]))
+    }
+}

@@ -1,0 +1,122 @@
+//! What a case has had so far: time, random streams, proofs and improvements.
+
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use super::State;
+use crate::search::{Goal, Value};
+
+/// The most improvements that a history holds.
+const MOST_IMPROVEMENTS: usize = 200;
+
+/// The progress of one case.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Checkpoint {
+    /// The fingerprint of the input and its rules. All but `searches` is about that input alone.
+    pub input: String,
+    /// How many searches have begun. Each has its own block of random streams.
+    pub searches: u64,
+    /// Wall-clock search time, over all runs.
+    pub seconds: f64,
+    pub budget: Budget,
+    pub bound: Option<Value>,
+    pub structure: Option<String>,
+    /// Each is better than the one before.
+    pub history: Vec<Improvement>,
+}
+
+/// What has been spent with one seed and one set of parameters.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Budget {
+    /// The fingerprint of the seed and parameters.
+    pub method: String,
+    pub seconds: f64,
+    /// Units of counted work on each thread.
+    pub work: u64,
+}
+
+/// One better answer.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Improvement {
+    /// The case's search time until then.
+    pub seconds: f64,
+    pub value: Value,
+    pub method: String,
+    /// None for an answer that came from elsewhere.
+    pub seed: Option<u64>,
+    /// When it was stored, in UTC.
+    pub date: String,
+}
+
+impl Improvement {
+    pub fn new(seconds: f64, value: Value, method: &str, seed: Option<u64>) -> Self {
+        let date = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+        Self { seconds: (seconds * 1e4).round() / 1e4, value, method: method.into(), seed, date }
+    }
+}
+
+impl State for Checkpoint {
+    const FORMAT: u64 = 1;
+
+    fn is_sane(&self) -> bool {
+        let times = self.history.iter().map(|improvement| improvement.seconds);
+        self.searches < 1 << 24
+            && times
+                .chain([self.seconds, self.budget.seconds])
+                .all(|time| (0.0..1e12).contains(&time))
+    }
+}
+
+impl Checkpoint {
+    /// Forgets all that was learnt about any other input.
+    pub fn adopt(&mut self, input: &str) {
+        if self.input != input {
+            *self = Self { input: input.into(), searches: self.searches, ..Self::default() };
+        }
+    }
+
+    /// Keeps the tighter bound.
+    pub fn prove(&mut self, bound: Option<&Value>, goal: Goal) {
+        if bound.is_some_and(|new| self.bound.as_ref().is_none_or(|old| goal.prefers(old, new))) {
+            self.bound = bound.cloned();
+        }
+    }
+
+    /// Notes `new` if it is better than all before. A full history drops the entry that lasted
+    /// the shortest share of the time until then, which a chart would miss least.
+    pub fn improve(&mut self, mut new: Improvement, goal: Goal) {
+        if let Some(last) = self.history.last() {
+            if !goal.prefers(&new.value, &last.value) {
+                return;
+            }
+            new.seconds = new.seconds.max(last.seconds);
+        }
+        self.history.push(new);
+        while self.history.len() > MOST_IMPROVEMENTS {
+            let time = |at: usize| self.history[at].seconds + 1e-3;
+            let span = |at: usize| time(at + 1) / time(at - 1);
+            let briefest = (1..self.history.len() - 1).min_by(|&a, &b| span(a).total_cmp(&span(b)));
+            self.history.remove(briefest.unwrap_or(1));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_history_stays_bounded_and_keeps_its_ends_and_its_early_shape() {
+        let mut checkpoint = Checkpoint::default();
+        for count in (1..=3000).chain([7]) {
+            let new = Improvement::new(f64::from(count), Value::whole(count), "test", Some(1));
+            checkpoint.improve(new, Goal::Max);
+        }
+        let values: Vec<_> =
+            checkpoint.history.iter().map(|i| i.value.to_whole().unwrap()).collect();
+        assert_eq!(values.len(), MOST_IMPROVEMENTS);
+        assert_eq!((&values[..3], values[values.len() - 1]), (&[1, 2, 3][..], 3000));
+        assert!(values.windows(2).all(|pair| pair[0] < pair[1] && pair[1] <= pair[0] * 2));
+    }
+}

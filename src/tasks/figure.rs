@@ -1,0 +1,25 @@
+//! Pictures for the report.
+
+/// A picture with its caption.
+pub struct Figure {
+    pub(crate) caption: String,
+    pub(crate) svg: String,
+}
+
+impl Figure {
+    /// `marks` are SVG elements, in which every piece of the user's text is escaped.
+    pub(crate) fn new(caption: String, [width, height]: [f64; 2], marks: &str) -> Self {
+        let label = html_escape::encode_double_quoted_attribute(&caption);
+        let frame = format!("viewBox=\"0 0 {width} {height}\" role=\"img\" aria-label=\"{label}\"");
+        Self { svg: format!("<svg {frame}>{marks}</svg>"), caption }
+    }
+}
+
+/// The colour numbered `index`. Any two differ, the first few most, on light and dark ground.
+pub(crate) fn colour(index: usize) -> String {
+    const FIRST: [&str; 8] =
+        ["#5b9bd5", "#f0a04b", "#62b879", "#e06c75", "#a585d0", "#e3cb55", "#56c2c0", "#b08968"];
+    let later =
+        || format!("hsl({:.2} 45% {}%)", index as f64 * 137.508 % 360., 50 + index % 3 * 10);
+    FIRST.get(index).map_or_else(later, |&colour| colour.into())
+}
