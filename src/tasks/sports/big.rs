@@ -1,9 +1,34 @@
 //! What `num-bigint` lacks for values of up to a million digits.
 
 use num_bigint::BigUint;
+use rayon::prelude::*;
 
 /// Up to this many bits, dividing a value by each modulus in turn is as fast as a tree.
 pub(super) const SHORT_BITS: u64 = 2048;
+
+/// Below this many bits in all, work is not worth sharing among threads.
+const SHARED_BITS: u64 = 1 << 16;
+
+/// One level of a tree: `count` numbers of about `bits` bits each, made in parallel if that pays.
+pub(super) fn level(
+    count: usize,
+    bits: u64,
+    each: impl Fn(usize) -> BigUint + Sync + Send,
+) -> Vec<BigUint> {
+    (0..count)
+        .into_par_iter()
+        .with_min_len(SHARED_BITS.div_ceil(bits.max(32)) as usize)
+        .map(each)
+        .collect()
+}
+
+/// The product of each pair of neighbours.
+pub(super) fn products(below: &[BigUint]) -> Vec<BigUint> {
+    let product = |at: usize| {
+        below.get(2 * at + 1).map_or_else(|| below[2 * at].clone(), |other| other * &below[2 * at])
+    };
+    level(below.len().div_ceil(2), 2 * below[0].bits(), product)
+}
 
 /// The value of a run of decimal digits, in less than quadratic time.
 pub(super) fn from_decimal(digits: &[u8]) -> BigUint {
@@ -15,9 +40,10 @@ pub(super) fn from_decimal(digits: &[u8]) -> BigUint {
     let mut pieces: Vec<BigUint> = digits.rchunks(PIECE).map(piece).collect();
     let mut base = BigUint::from(10u32).pow(PIECE as u32);
     while pieces.len() > 2 {
-        let join =
-            |pair: &[BigUint]| pair.get(1).map_or(BigUint::ZERO, |high| high * &base) + &pair[0];
-        pieces = pieces.chunks(2).map(join).collect();
+        let join = |at: usize| {
+            pieces.get(2 * at + 1).map_or(BigUint::ZERO, |high| high * &base) + &pieces[2 * at]
+        };
+        pieces = level(pieces.len().div_ceil(2), 2 * base.bits(), join);
         base = &base * &base;
     }
     &pieces[1] * base + &pieces[0]
@@ -38,14 +64,14 @@ pub(super) fn remainders(value: &BigUint, moduli: &[u32]) -> Vec<u32> {
     let leaves = moduli.chunks(LEAF).map(|leaf| leaf.iter().copied().product());
     let mut levels: Vec<Vec<BigUint>> = vec![leaves.collect()];
     while let Some(top) =
-        levels.last().filter(|top| top.len() > 1 && 4 * top[0].bits() < value.bits())
+        levels.last().filter(|top| top.len() > 2 && 4 * top[0].bits() < value.bits())
     {
-        levels.push(top.chunks(2).map(|pair| pair.iter().product()).collect());
+        levels.push(products(top));
     }
     let mut rests: Vec<BigUint> = Vec::new();
-    for level in levels.iter().rev() {
-        let below = |(at, product)| rests.get(at / 2).unwrap_or(value) % product;
-        rests = level.iter().enumerate().map(below).collect();
+    for products in levels.iter().rev() {
+        let below = |at: usize| rests.get(at / 2).unwrap_or(value) % &products[at];
+        rests = level(products.len(), rests.first().unwrap_or(value).bits(), below);
     }
     moduli.iter().enumerate().map(|(at, &modulus)| remainder(&rests[at / LEAF], modulus)).collect()
 }

@@ -12,10 +12,11 @@ mod cooling;
 mod cores;
 mod decoding;
 mod equations;
+mod exact;
 mod group;
-mod ledger;
 mod method;
 mod portfolio;
+mod rounds;
 mod sampling;
 mod sets;
 mod sieve;
@@ -31,11 +32,11 @@ use super::answer::{self, FILE_LIMIT};
 use super::input::Records;
 use crate::Fault;
 use crate::search::{Search, Value, parameters};
-use equations::{Bounded, Equations};
-use ledger::Ledger;
+use equations::Bounded;
+use exact::Exact;
 use portfolio::Portfolio;
-use simplify::{Fate, Model};
-use values::Plan;
+use rounds::Rounds;
+use simplify::Model;
 
 parameters! {
     /// The share of time for decoding planted values.
@@ -56,8 +57,6 @@ parameters! {
 
 /// As many steps as it takes: work that has no use until it is complete.
 const TO_THE_END: u64 = u64::MAX;
-/// Between two answers, the search works at least this many times as long as one takes to write.
-const SEARCH_PER_ANSWER: u64 = 4;
 
 pub(super) fn solve(records: &Records, search: &mut Search) -> Result<(), Fault> {
     if 2 * records.sports() > FILE_LIMIT {
@@ -78,123 +77,16 @@ pub(super) fn solve(records: &Records, search: &mut Search) -> Result<(), Fault>
     let (params, bounded) = (Params::of(search), Bounded::new(records));
     let solutions =
         search.alone(TO_THE_END, |meter| start::solutions(&model.groups, stored.as_deref(), meter));
-    let mut solver = Solver {
-        records,
-        model: &model,
-        structure: structure::of(records, &model),
-        portfolio: Portfolio::new(&model.groups, solutions, params),
-        exact: bounded.as_ref().map(|bounded| Exact {
-            bounded,
-            equations: Equations::new(bounded, params.lattice_sports),
-            ledger: Ledger::new(records, bounded),
-            held: Vec::new(),
-            lead: 0,
-        }),
-        written: None,
-        owed: 0,
-    };
-    solver.run(stored.as_deref(), search);
+    let portfolio = Portfolio::new(&model.groups, solutions, params);
+    let exact = bounded.as_ref().map(|bounded| Exact::new(records, bounded, params.lattice_sports));
+    Rounds::new(records, &model, portfolio, exact).run(stored.as_deref(), search);
     Ok(())
 }
 
-struct Solver<'a> {
-    records: &'a Records,
-    model: &'a Model,
-    structure: String,
-    portfolio: Portfolio<'a>,
-    exact: Option<Exact<'a>>,
-    /// The portfolio's count when its solutions were last turned into an answer.
-    written: Option<u64>,
-    /// Work still to be done before the next answer is worth writing.
-    owed: u64,
-}
-
-/// What an input with equations needs besides.
-struct Exact<'a> {
-    bounded: &'a Bounded<'a>,
-    equations: Equations<'a>,
-    ledger: Ledger<'a>,
-    /// The records that the portfolio makes hold.
-    held: Vec<bool>,
-    /// How many more rounds the equations have had than the portfolio.
-    lead: i64,
-}
-
-impl Solver<'_> {
-    fn run(&mut self, stored: Option<&[BigUint]>, search: &mut Search) {
-        let certain = self.model.count(Fate::Certain);
-        search.prove(Value::whole(certain + self.portfolio.bound()));
-        self.write(search);
-        if let Some((exact, stored)) = self.exact.as_mut().zip(stored).filter(|_| search.running())
-        {
-            exact.ledger.enter(stored, "stored", search);
-            exact.equations.suggest(stored);
-        }
-        while search.running() {
-            let open = self.portfolio.open();
-            match self.exact.as_mut().filter(|exact| exact.equations.failing() > 0) {
-                Some(exact) if !open || exact.lead <= 0 => {
-                    let failing = exact.equations.failing();
-                    exact.equations.round(search);
-                    exact.lead += 1;
-                    if exact.equations.failing() < failing {
-                        exact.write(search);
-                        search.describe(structure::line(
-                            &self.structure,
-                            self.records.len() - exact.ledger.count() as usize,
-                        ));
-                    }
-                }
-                _ if open => {
-                    self.owed = self.owed.saturating_sub(self.portfolio.round(search));
-                    self.exact.iter_mut().for_each(|exact| exact.lead -= 1);
-                    search.prove(Value::whole(certain + self.portfolio.bound()));
-                    if self.owed == 0 || !self.portfolio.open() {
-                        self.write(search);
-                    }
-                }
-                _ => break,
-            }
-        }
-        self.write(search);
-    }
-
-    /// Offers the portfolio's solutions, if they are new.
-    fn write(&mut self, search: &mut Search) {
-        let (records, portfolio) = (self.records, &self.portfolio);
-        if self.written.replace(portfolio.count()) == Some(portfolio.count()) {
-            return;
-        }
-        let plan = Plan::new(records, self.model, &portfolio.solutions);
-        let (values, work) = search.alone(TO_THE_END, |meter| (plan.values(meter), meter.spent()));
-        let Some(values) = values else { return };
-        self.owed = SEARCH_PER_ANSWER * work;
-        let count = if let Some(exact) = &mut self.exact {
-            exact.ledger.enter(&values, portfolio.latest, search);
-            exact.held = self.model.holding(&portfolio.solutions);
-            search.alone(TO_THE_END, |meter| exact.equations.advise(&exact.held, &values, meter));
-            exact.write(search);
-            exact.ledger.count()
-        } else {
-            let count = if plan.excess() > 0.0 {
-                super::grade::count(records, &values)
-            } else {
-                self.model.count(Fate::Certain) + portfolio.count()
-            };
-            ledger::offer(search, count, portfolio.latest, &values);
-            count
-        };
-        search.describe(structure::line(&self.structure, records.len() - count as usize));
-    }
-}
-
-impl Exact<'_> {
-    fn write(&mut self, search: &mut Search) {
-        let complete = |meter: &mut crate::Meter| {
-            self.bounded.complete(&self.equations.pins, &self.held, meter)
-        };
-        if let Some(values) = search.alone(TO_THE_END, complete) {
-            self.ledger.enter(&values, "lattice", search);
-        }
+/// Offers the values, if they fit in a file.
+fn offer(search: &Search, count: u64, method: &'static str, values: &[BigUint]) {
+    let bytes = answer::write(values);
+    if bytes.len() <= FILE_LIMIT {
+        search.offer(Value::whole(count), method, bytes);
     }
 }

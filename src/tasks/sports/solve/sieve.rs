@@ -2,16 +2,23 @@
 //! the records that still hold.
 //!
 //! Only digits that some record asks for are tried, and a branch ends when its records are no more
-//! than the best count. It wins when the prices have a small common multiple, or few primes.
+//! than the best count. The smallest primes come last, and are counted in one flat table when the
+//! records are many. It wins when the prices have a small common multiple, or few primes.
 
 use super::group::Group;
 use super::method::{Kind, Method, Outlook, Turn};
+use crate::Meter;
 
 /// The most bits that all choices of residues may have. Most branches end early.
 const WITHIN_REACH: u32 = 48;
 
 /// In place of a digit, for a record that does not care.
 const ANY: u32 = u32::MAX;
+
+/// The most residues in the flat table.
+const TABLE: u64 = 1 << 16;
+/// The table is used when it takes no more than this many steps for each record.
+const STEPS_PER_RECORD: u64 = 2000;
 
 pub const KIND: Kind = Kind {
     name: "sieve",
@@ -48,8 +55,70 @@ struct Sieve<'g> {
     levels: Vec<Level>,
     /// The number of levels that are open.
     depth: usize,
-    /// The records that fit the digits chosen so far.
+    /// The records that fit the digits chosen so far, until that branch has been dealt with.
     alive: Vec<u32>,
+    tail: Tail,
+}
+
+/// The first few systems, taken together.
+struct Tail {
+    systems: usize,
+    /// The level of their first digit.
+    depth: usize,
+    /// The residue and modulus that each record asks for.
+    wishes: Vec<(u32, u32)>,
+    table: Vec<u8>,
+}
+
+impl Tail {
+    fn new(group: &Group, levels: &[Level]) -> Self {
+        let (mut size, mut wishes) = (1, vec![(0, 1); group.records.len()]);
+        let mut systems = 0;
+        while let Some(system) =
+            group.systems.get(systems).filter(|next| size * u64::from(next.ring.0) <= TABLE)
+        {
+            for row in &system.rows {
+                let ((residue, modulus), ring) = (wishes[row.record], row.ring);
+                let steps =
+                    ring.mul(ring.sub(row.left, residue % ring.0), ring.inverse(modulus % ring.0));
+                wishes[row.record] = (residue + steps * modulus, modulus * ring.0);
+            }
+            (size, systems) = (size * u64::from(system.ring.0), systems + 1);
+        }
+        let depth = levels.iter().take_while(|level| level.cell >= systems).count();
+        Self { systems, depth, wishes, table: vec![0; size as usize] }
+    }
+
+    /// The residue that suits the most weight among these records, and that weight. None if the
+    /// table would be slow, or overflow.
+    fn best(&mut self, alive: &[u32], weights: &[u64], meter: &mut Meter) -> Option<(u32, u64)> {
+        let size = self.table.len() as u32;
+        let wishes =
+            alive.iter().map(|&record| (self.wishes[record as usize], weights[record as usize]));
+        let (sure, steps) = wishes.clone().fold(
+            (0, u64::from(size / 16)),
+            |(sure, steps), ((_, modulus), weight)| {
+                if modulus == 1 {
+                    (sure + weight, steps)
+                } else {
+                    (sure, steps + 10 + u64::from(size / modulus))
+                }
+            },
+        );
+        if steps > STEPS_PER_RECORD * (alive.len() as u64).min(10_000) {
+            return None;
+        }
+        meter.spend(steps);
+        self.table.fill(0);
+        for ((residue, modulus), weight) in wishes.filter(|((_, modulus), _)| *modulus > 1) {
+            let weight = u8::try_from(weight).ok()?;
+            for count in self.table[residue as usize..].iter_mut().step_by(modulus as usize) {
+                *count = count.saturating_add(weight);
+            }
+        }
+        let most = self.table.iter().copied().max().filter(|&most| most < u8::MAX)?;
+        Some((memchr::memchr(most, &self.table)? as u32, sure + u64::from(most)))
+    }
 }
 
 impl<'g> Sieve<'g> {
@@ -68,9 +137,7 @@ impl<'g> Sieve<'g> {
         }
         let weights = group.records.iter().map(|record| record.weight).collect();
         let alive = (0..group.records.len() as u32).collect();
-        let mut sieve = Self { group, weights, levels, depth: 0, alive };
-        sieve.open();
-        sieve
+        Self { group, weights, tail: Tail::new(group, &levels), levels, depth: 0, alive }
     }
 
     /// Sorts the living records into the next level.
@@ -98,40 +165,65 @@ impl<'g> Sieve<'g> {
         self.depth += 1;
     }
 
-    fn cells(&self) -> Vec<u32> {
+    /// Moves on to the next digit that could beat `best`, and finds its records. False if there is
+    /// none at this level.
+    fn next(&mut self, best: u64, meter: &mut Meter) -> bool {
+        let level = &mut self.levels[self.depth - 1];
+        while let Some(&next) = level.choosy.last() {
+            let mut weight = level.indifferent_weight;
+            while let Some(entry) = level.choosy.pop_if(|entry| *entry >> 32 == next >> 32) {
+                self.alive.push(entry as u32);
+                weight += self.weights[entry as u32 as usize];
+            }
+            meter.spend(15 + 2 * self.alive.len() as u64);
+            if weight > best {
+                level.chosen = (next >> 32) as u32;
+                self.alive.extend_from_slice(&level.indifferent);
+                return true;
+            }
+            self.alive.clear();
+        }
+        false
+    }
+
+    /// Posts the digits chosen so far, with this residue for the tail if it is still open.
+    fn post(&self, residue: u32, turn: &mut Turn) {
         let mut cells = vec![0; self.group.cells()];
-        self.levels.iter().for_each(|level| cells[level.cell] += level.chosen * level.place);
-        cells
+        for system in &self.group.systems[..self.tail.systems] {
+            cells[system.offset] = residue % system.ring.0;
+        }
+        self.levels[..self.depth]
+            .iter()
+            .for_each(|level| cells[level.cell] += level.chosen * level.place);
+        turn.meter.spend(self.group.scoring_work());
+        turn.post(self.group.score(cells));
     }
 }
 
 impl Method for Sieve<'_> {
     fn run(&mut self, turn: &mut Turn) -> Outlook {
         while turn.running() {
-            let Some(level) = self.levels[..self.depth].last_mut() else { return turn.exhausted() };
-            let Some(&next) = level.choosy.last() else {
-                self.depth -= 1;
-                continue;
-            };
-            level.chosen = (next >> 32) as u32;
-            let mut weight = level.indifferent_weight;
-            self.alive.clear();
-            while let Some(entry) = level.choosy.pop_if(|entry| *entry >> 32 == next >> 32) {
-                self.alive.push(entry as u32);
-                weight += self.weights[entry as u32 as usize];
-            }
-            turn.meter.spend(15 + 2 * self.alive.len() as u64);
-            if weight <= turn.best.count {
+            if self.alive.is_empty() {
+                if self.depth == 0 {
+                    return turn.exhausted();
+                }
+                self.depth -= usize::from(!self.next(turn.best.count, turn.meter));
                 continue;
             }
-            self.alive.extend_from_slice(&level.indifferent);
-            if self.depth < self.levels.len() {
+            if self.depth == self.levels.len() {
+                self.post(0, turn);
+            } else if self.depth == self.tail.depth
+                && let Some((residue, weight)) =
+                    self.tail.best(&self.alive, &self.weights, turn.meter)
+            {
+                if weight > turn.best.count {
+                    self.post(residue, turn);
+                }
+            } else {
                 turn.meter.spend(30 + 8 * self.alive.len() as u64);
                 self.open();
-            } else {
-                turn.meter.spend(self.group.scoring_work());
-                turn.post(self.group.score(self.cells()));
             }
+            self.alive.clear();
         }
         Outlook::Hopeful
     }

@@ -1,14 +1,15 @@
 //! Linear algebra modulo a prime power.
 
+mod blocked;
 mod echelon;
 mod lanes;
-mod panels;
+mod panel;
 mod ring;
 mod rows;
 
 pub(super) use echelon::Echelon;
 #[cfg(test)]
 pub(super) use lanes::on_every_path;
-pub(super) use lanes::{Kernel, Lanes, WIDEST, run};
+pub(super) use lanes::{Kernel, Lanes, Twice, WIDEST, run};
 pub(super) use ring::{Montgomery, Ring, Term};
-pub(super) use rows::cross;
+pub(super) use rows::{cofactors, cross, multiply};

@@ -43,6 +43,20 @@ impl Ring {
         (if y < 0 { y + i64::from(self.0) } else { y }) as u32
     }
 
+    /// The inverse of each unit, for the price of one and three multiplications each.
+    pub fn inverses(self, units: &[u32]) -> Vec<u32> {
+        let (mut product, mut inverses) = (1, Vec::with_capacity(units.len()));
+        for &unit in units {
+            inverses.push(product);
+            product = self.mul(product, unit);
+        }
+        let mut rest = self.inverse(product);
+        for (inverse, &unit) in inverses.iter_mut().zip(units).rev() {
+            (*inverse, rest) = (self.mul(*inverse, rest), self.mul(rest, unit));
+        }
+        inverses
+    }
+
     /// Σ a × b, with no division for each product.
     #[inline]
     pub fn sum(self, pairs: impl Iterator<Item = (u32, u32)>) -> u32 {
@@ -86,6 +100,13 @@ impl Montgomery {
     #[inline(always)]
     pub fn mul_even<L: Lanes>(self, a: L, b: L) -> L {
         self.clear(a.mul_even(b)).down()
+    }
+
+    /// a × b / 2^32 in every lane.
+    #[inline(always)]
+    pub fn mul_lanes<L: Lanes>(self, a: L, b: L) -> L {
+        let odd = self.clear(a.down().mul_even(b.down()));
+        self.mul_even(a, b).blend(odd).trim(L::splat(self.modulus))
     }
 
     /// a × b / 2^32.

@@ -62,76 +62,45 @@ pub fn cross<L: Lanes>(field: Montgomery, a: u32, row: &mut [u32], b: u32, other
     }
 }
 
-/// The number of rows in a panel.
-pub const PANEL: usize = 32;
-
-/// Rows laid out so that one pass adds a multiple of each to another row, reducing only once.
-pub struct Panel {
-    field: Montgomery,
-    /// Strips of `WIDEST` columns, each with every row's piece in turn, times 2^64.
-    strips: Vec<u32>,
-}
-
-impl Panel {
-    /// At most `PANEL` rows of `width` numbers, a multiple of `WIDEST`, for an odd modulus.
-    pub fn new<'a>(ring: Ring, width: usize, rows: impl Iterator<Item = &'a [u32]>) -> Self {
-        let mut strips = vec![0; width * PANEL + 1];
-        for (place, row) in rows.enumerate() {
-            for (strip, piece) in row.chunks(WIDEST).enumerate() {
-                strips[(strip * PANEL + place) * WIDEST..][..WIDEST].copy_from_slice(piece);
-            }
-        }
-        scale(ring, &mut strips, ring.mul(ring.reduce(1 << 32), ring.reduce(1 << 32)));
-        Self { field: Montgomery::new(ring), strips }
+/// Fills `others` with the product of all the other numbers, which is each number's inverse up to
+/// a common factor. The length is a multiple of `WIDEST`. A 0 would wipe out every product, so it
+/// counts as 1, and spoils only its own place.
+#[inline(always)]
+pub fn cofactors<L: Lanes>(field: Montgomery, numbers: &[u32], others: &mut [u32]) {
+    // Each lane of a strip has a chain of products of its own, and the chains meet in between.
+    let mut products = [1; WIDEST];
+    for at in (0..numbers.len()).step_by(L::COUNT) {
+        let product = L::load(&products[at % WIDEST..]);
+        product.store(&mut others[at..]);
+        field
+            .mul_lanes(product, L::load(&numbers[at..]).max(L::splat(1)))
+            .store(&mut products[at % WIDEST..]);
     }
-
-    /// `row += Σ factor × panel row`.
-    pub fn add_to(&self, row: &mut [u32], factors: &[u32; PANEL]) {
-        run(AddPanel { panel: self, row, factors });
+    let (mut rests, mut before, mut after) = ([1; WIDEST], 1, 1);
+    for (up, down) in (0..WIDEST).zip((0..WIDEST).rev()) {
+        rests[up] = field.mul(rests[up], before);
+        rests[down] = field.mul(rests[down], after);
+        (before, after) = (field.mul(before, products[up]), field.mul(after, products[down]));
+    }
+    for at in (0..numbers.len()).step_by(L::COUNT).rev() {
+        let rest = L::load(&rests[at % WIDEST..]);
+        field.mul_lanes(rest, L::load(&others[at..])).store(&mut others[at..]);
+        field
+            .mul_lanes(rest, L::load(&numbers[at..]).max(L::splat(1)))
+            .store(&mut rests[at % WIDEST..]);
     }
 }
 
-struct AddPanel<'a> {
-    panel: &'a Panel,
-    row: &'a mut [u32],
-    factors: &'a [u32; PANEL],
-}
-
-impl Kernel for AddPanel<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<L: Lanes>(self) {
-        let (field, zero) = (self.panel.field, L::splat(0));
-        let factors = self.factors.map(L::splat);
-        for (at, to) in self.row.chunks_exact_mut(L::COUNT).enumerate() {
-            let column = at * L::COUNT;
-            let start = column / WIDEST * WIDEST * PANEL + column % WIDEST;
-            let strip = &self.panel.strips[start..][..(PANEL - 1) * WIDEST + L::COUNT + 1];
-            let mut sums = [zero; 2];
-            // A load that starts one number later has the odd lanes in the even places.
-            for (parity, sum) in sums.iter_mut().enumerate() {
-                let (mut wrapped, mut high) = (zero, zero);
-                // Four products fit in a pair.
-                for four in (0..PANEL).step_by(4) {
-                    let mut part = zero;
-                    for place in four..four + 4 {
-                        let piece = L::load(&strip[place * WIDEST + parity..]);
-                        part = part.add_pairs(piece.mul_even(factors[place]));
-                    }
-                    (wrapped, high) = (wrapped.add_pairs(part), high.add_pairs(part.down()));
-                }
-                let low = wrapped.sub_pairs(high.up());
-                *sum = field.clear(high.add_pairs(field.clear(low).down()));
-            }
-            let modulus = L::splat(field.modulus);
-            L::load(to).add(sums[0].down().blend(sums[1]).trim(modulus)).trim(modulus).store(to);
-        }
+/// `row = row × other / 2^32`, place by place, for rows of whole vectors.
+#[inline(always)]
+pub fn multiply<L: Lanes>(field: Montgomery, row: &mut [u32], other: &[u32]) {
+    for (to, from) in row.chunks_exact_mut(L::COUNT).zip(other.chunks_exact(L::COUNT)) {
+        field.mul_lanes(L::load(to), L::load(from)).store(to);
     }
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use rand::{Rng, SeedableRng};
 
     use super::super::on_every_path;
@@ -139,7 +108,7 @@ mod tests {
     use crate::Stream;
 
     /// Half of the numbers are the largest residue, where an overflow would show.
-    fn numbers(stream: &mut Stream, ring: Ring, count: usize) -> Vec<u32> {
+    pub fn numbers(stream: &mut Stream, ring: Ring, count: usize) -> Vec<u32> {
         (0..count).map(|_| stream.random_range(0..2 * ring.0).min(ring.0 - 1)).collect()
     }
 
@@ -158,26 +127,6 @@ mod tests {
                 let plain =
                     row.iter().zip(&other).map(|(&a, &b)| ring.add(a, ring.mul(factor[0], b)));
                 assert_eq!(sum, plain.collect::<Vec<_>>());
-            }
-        }
-    }
-
-    #[test]
-    fn every_path_adds_panels_exactly() {
-        let (stream, width) = (&mut Stream::seed_from_u64(2), 3 * WIDEST);
-        for ring in [3, 5, 251, 65_537, i32::MAX as u32].map(Ring) {
-            let [row, rows, factors] =
-                [width, width * PANEL, PANEL].map(|count| numbers(stream, ring, count));
-            let sum = on_every_path(|| {
-                let mut sum = row.clone();
-                Panel::new(ring, width, rows.chunks(width))
-                    .add_to(&mut sum, &factors[..].try_into().unwrap());
-                sum
-            });
-            for column in 0..width {
-                let products =
-                    rows.chunks(width).zip(&factors).map(|(row, &factor)| (row[column], factor));
-                assert_eq!(sum[column], ring.add(row[column], ring.sum(products)));
             }
         }
     }

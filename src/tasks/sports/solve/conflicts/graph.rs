@@ -2,8 +2,8 @@
 
 use num_integer::gcd;
 
-use super::super::group::{Group, Row};
 use crate::Meter;
+use crate::tasks::sports::solve::group::{Group, Row};
 
 /// The most pairs that are compared: in all, and for each record.
 const MOST_PAIRS: (usize, usize) = (4_000_000, 256);

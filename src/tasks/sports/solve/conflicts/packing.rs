@@ -5,10 +5,10 @@
 //! they show to cost too much are dropped. It proves graphs of a few hundred records; a node costs
 //! some twenty pivots on a table of records × cliques.
 
-use super::super::group::Group;
-use super::super::method::{Kind, Method, Outlook, Turn};
 use super::simplex::Simplex;
 use super::{Graph, realise};
+use crate::tasks::sports::solve::group::Group;
+use crate::tasks::sports::solve::method::{Kind, Method, Outlook, Turn};
 
 /// The most records, and the most entries in the tableau.
 const LARGEST: (usize, usize) = (1200, 500_000);

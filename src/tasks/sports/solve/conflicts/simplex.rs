@@ -3,7 +3,7 @@
 //! Each clique may hold one record in all. The tableau only suggests a price for each clique:
 //! bounds are worked out afresh from those, so rounding here can weaken one but never falsify it.
 
-use super::super::algebra::{Kernel, Lanes, run};
+use crate::tasks::sports::solve::algebra::{Kernel, Lanes, run};
 
 /// Numbers nearer to 0 than this are taken as 0.
 const TINY: f64 = 1e-7;

@@ -5,10 +5,10 @@
 
 use rand::Rng;
 
-use super::super::cooling::Cooling;
-use super::super::group::Group;
-use super::super::method::{Kind, Method, Outlook, Turn};
 use super::{Graph, realise};
+use crate::tasks::sports::solve::cooling::Cooling;
+use crate::tasks::sports::solve::group::Group;
+use crate::tasks::sports::solve::method::{Kind, Method, Outlook, Turn};
 
 /// A swap loses less than a change of a cell does, so the search runs colder.
 const TEMPERATURE_SHARE: f64 = 0.4;

@@ -9,18 +9,20 @@ struct Decoder {
     attempt: fn(&mut Attempt),
 }
 
-const DECODERS: [Decoder; 4] = [
-    Decoder { share: |code| if sparse::suits(code) { 12 } else { 0 }, attempt: sparse::grow },
-    Decoder { share: |code| if sliced::stern_suits(code) { 8 } else { 0 }, attempt: sliced::stern },
+const DECODERS: [Decoder; 5] = [
+    Decoder { share: |code| 48 * u64::from(sparse::suits(code)), attempt: sparse::grow },
+    Decoder { share: |code| 12 * u64::from(sliced::stern_suits(code)), attempt: sliced::stern },
+    Decoder { share: |code| u64::from(small(code)), attempt: sliced::brickell },
+    Decoder { share: |code| 3 * u64::from(!small(code)), attempt: dense::collinear },
     Decoder {
-        share: |code| u64::from(code.field.0 <= sliced::LARGEST_PRIME),
-        attempt: sliced::brickell,
-    },
-    Decoder {
-        share: |code| u64::from(code.field.0 > sliced::LARGEST_PRIME),
-        attempt: dense::collinear,
+        share: |code| u64::from(!small(code) && dense::ratios_suit(code)),
+        attempt: dense::ratios,
     },
 ];
+
+fn small(code: &Code) -> bool {
+    code.field.0 <= sliced::LARGEST_PRIME
+}
 
 /// The work that each decoder has had.
 #[derive(Default)]

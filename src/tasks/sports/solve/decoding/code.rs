@@ -3,7 +3,7 @@
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use super::super::algebra::{Echelon, Ring, Term};
+use crate::tasks::sports::solve::algebra::{Echelon, Ring, Term};
 use crate::{Meter, Stream};
 
 /// One congruence of a code.

@@ -2,12 +2,12 @@
 
 use num_bigint::BigUint;
 
-use super::super::sets::Sets;
-use super::super::simplify::{Model, possible};
-use super::super::values;
 use super::draw::Constraint;
 use crate::Meter;
 use crate::tasks::sports::input::{Record, Records};
+use crate::tasks::sports::solve::sets::Sets;
+use crate::tasks::sports::solve::simplify::{Model, possible};
+use crate::tasks::sports::solve::values;
 
 pub struct Bounded<'a> {
     records: &'a Records,

@@ -21,7 +21,7 @@ pub use bounded::Bounded;
 use draw::{Constraint, draw};
 
 /// The length of a round, in steps.
-const ROUND: u64 = 1;
+const ROUND: u64 = 2;
 /// Passes of the scaling that finds a first, real-valued solution.
 const SCALINGS: usize = 100;
 
@@ -41,21 +41,21 @@ pub struct Equations<'a> {
 
 impl<'a> Equations<'a> {
     pub fn new(bounded: &'a Bounded, most_sports: usize) -> Self {
-        let (constraints, uses, pins, team) = Default::default();
+        let (constraints, uses, team) = Default::default();
+        let pins = vec![0; bounded.sports.len()];
         Self { bounded, most_sports, constraints, trusted: 0, uses, pins, team }
     }
 
-    /// Takes note of the modular search: which records it makes hold, and with what values.
-    pub fn advise(&mut self, held: &[bool], values: &[BigUint], meter: &mut Meter) {
+    /// Takes note of the modular search: which records it makes hold.
+    pub fn advise(&mut self, held: &[bool], meter: &mut Meter) {
         (self.constraints, self.trusted) = self.bounded.constraints(held, meter);
         self.uses = vec![Vec::new(); self.bounded.sports.len()];
         for (index, constraint) in self.constraints.iter().enumerate() {
             constraint.terms.iter().for_each(|&(at, _)| self.uses[at].push(index));
         }
-        if self.pins.is_empty() {
+        if self.pins.iter().all(|&pin| pin == 0) {
             self.pins = self.estimate(meter);
         }
-        self.suggest(values);
     }
 
     /// Takes the pins from these values wherever they are better.

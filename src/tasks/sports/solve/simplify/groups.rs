@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::super::conflicts::Graph;
-use super::super::group::{Group, Member, Part, Row, System};
-use super::super::sets::Sets;
 use super::Fate;
 use crate::Meter;
+use crate::tasks::sports::solve::conflicts::Graph;
+use crate::tasks::sports::solve::group::{Group, Member, Part, Row, System};
+use crate::tasks::sports::solve::sets::Sets;
 
 /// The groups, whose records are noted in `fates`. None if the search halts.
 pub fn gather(

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use num_integer::gcd;
 
-use super::super::algebra::{Ring, Term};
-use super::super::group::{Row, System};
-use super::super::sets::Sets;
 use super::Fate;
 use crate::Meter;
 use crate::tasks::sports::input::{LARGEST, Record, Records};
 use crate::tasks::sports::primes::prime_powers;
+use crate::tasks::sports::solve::algebra::{Ring, Term};
+use crate::tasks::sports::solve::group::{Row, System};
+use crate::tasks::sports::solve::sets::Sets;
 
 /// Whether the record might hold. For a positive price, it then can.
 pub fn possible(record: Record) -> bool {

@@ -2,11 +2,11 @@
 
 use num_bigint::BigUint;
 
-use super::super::simplify::Model;
-use super::super::subset::Subset;
 use super::Plan;
 use crate::Meter;
 use crate::tasks::sports::input::Records;
+use crate::tasks::sports::solve::simplify::Model;
+use crate::tasks::sports::solve::subset::Subset;
 
 /// Values under which each record holds that fits with those before it. None if the search halts.
 pub fn greedy(records: &Records, meter: &mut Meter) -> Option<Vec<BigUint>> {

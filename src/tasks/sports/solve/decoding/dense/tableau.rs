@@ -2,8 +2,8 @@
 
 use rand::Rng;
 
-use super::super::super::algebra::{Kernel, Lanes, Montgomery, WIDEST, cross, run};
 use super::super::code::Attempt;
+use crate::tasks::sports::solve::algebra::{Kernel, Lanes, Montgomery, WIDEST, cross, run};
 
 /// The errors of the checks satisfy each row: its entries times the basis checks' errors add up
 /// to a multiple of the error of the row's own check. Rows and columns have arbitrary scales.
@@ -47,7 +47,7 @@ impl Tableau {
         };
         for row in (0..full.relations.len()).rev() {
             let free = |&column: &usize| full.basis[column] == UNSET && full.row(row)[column] != 0;
-            attempt.meter.spend(2 * stride as u64);
+            attempt.meter.spend(3 * stride as u64);
             if let Some(column) = (0..=code.columns).find(free) {
                 attempt.meter.spend(full.swap_in(row, column));
             }
@@ -80,8 +80,30 @@ impl Tableau {
         }
     }
 
+    /// Padded with zeros to whole vectors.
+    #[inline(always)]
     pub fn row(&self, row: usize) -> &[u32] {
-        &self.entries[row * self.stride..][..self.basis.len()]
+        &self.entries[row * self.stride..][..self.stride]
+    }
+
+    /// Each column, padded with zeros to `height`.
+    pub fn columns(&self, height: usize) -> Vec<Vec<u32>> {
+        let mut columns = vec![vec![0; height]; self.basis.len()];
+        for (row, entries) in self.entries.chunks(self.stride).enumerate() {
+            columns.iter_mut().zip(entries).for_each(|(column, &entry)| column[row] = entry);
+        }
+        columns
+    }
+
+    /// The checks that are right if only these columns are `wrong`, and these `rows` are not.
+    pub fn right(
+        &self,
+        wrong: &[usize],
+        rows: impl Iterator<Item = usize>,
+    ) -> impl Iterator<Item = usize> {
+        let columns = (0..self.basis.len()).filter(|column| !wrong.contains(column));
+        let basis = self.trusted.iter().copied().chain(columns.map(|column| self.basis[column]));
+        basis.chain(rows.map(|row| self.relations[row]))
     }
 
     /// Becomes a child of `parent`: `swaps` of its rows go into the basis, and `keep` others stay.
@@ -96,8 +118,7 @@ impl Tableau {
             let other = attempt.stream.random_range(at..self.order.len());
             self.order.swap(at, other);
             self.relations.push(parent.relations[self.order[at]]);
-            self.entries
-                .extend_from_slice(&parent.entries[self.order[at] * self.stride..][..self.stride]);
+            self.entries.extend_from_slice(parent.row(self.order[at]));
         }
         let mut work = ((swaps + keep) * (8 + self.stride / 16)) as u64;
         for row in (keep..swaps + keep).rev() {

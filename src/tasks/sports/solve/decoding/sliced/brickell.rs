@@ -6,16 +6,18 @@
 
 use rand::Rng;
 
-use super::super::super::algebra::{Kernel, Lanes};
 use super::super::code::Attempt;
 use super::digits::{Block, DIGITS, distance};
 use super::tableau::Tableau;
+use crate::tasks::sports::solve::algebra::{Kernel, Lanes, run};
 
 /// The most blocks in a row.
 const BLOCKS: usize = 8;
 /// How far above the mean a candidate's first word must be, in standard deviations.
 const PROMISE: f64 = 1.9;
-/// Candidates that are gathered before they are counted in full.
+/// Candidates that are sifted together, one for each bit of a byte.
+const RUN: usize = 8;
+/// Runs that are gathered before they are counted in full.
 const GATHERED: usize = 1024;
 
 pub struct Brickell<'r, 'a, 'm, const P: u32, const B: usize>(pub &'r mut Attempt<'a, 'm>);
@@ -27,69 +29,141 @@ impl<const P: u32, const B: usize> Kernel for Brickell<'_, '_, '_, P, B> {
     fn run<L: Lanes>(self) {
         let attempt = self.0;
         let Some(mut tableau) = Tableau::<P, B>::new(attempt, BLOCKS) else { return };
-        let (rows, blocks, each) = (tableau.basis.len(), tableau.blocks, P as usize - 1);
-        let (width, chance) = (tableau.others.len().min(64) as f64, 1.0 / f64::from(P));
-        let limit =
-            (width * (1.0 - chance) - PROMISE * (width * chance * (1.0 - chance)).sqrt()) as u32;
-        // Each multiple of each row, and last a row of zeros; and the same plus the errors.
-        let mut multiples = vec![Block::<P, B>::ZERO; (rows * each + 1) * blocks];
-        let mut sums = multiples.clone();
-        let mut heads = vec![[0; B]; rows * each + 1];
-        let mut gathered = vec![(0u32, 0u32); GATHERED + heads.len()];
+        let mut lists = Lists::new(&tableau);
         while attempt.running() {
-            tableau.shuffle(rows.div_ceil(10), attempt);
-            for (row, block) in (0..rows).flat_map(|row| (0..blocks).map(move |block| (row, block)))
-            {
-                let (step, mut multiple) = (tableau.row(row)[block], Block::ZERO);
-                for entry in row * each..(row + 1) * each {
-                    multiple = multiple.plus(&step);
-                    multiples[entry * blocks + block] = multiple;
-                    sums[entry * blocks + block] = multiple.plus(&tableau.row(rows)[block]);
-                }
+            tableau.shuffle(tableau.basis.len().div_ceil(10), attempt);
+            let words = (tableau.others.len().min(DIGITS) / 64).max(1);
+            lists.fill(&tableau, attempt.stream.random_range(0..words));
+            attempt.meter.spend((lists.sums.len() * 3 * B * B) as u64);
+            let mut next = 0;
+            while next < lists.probes.len() && !attempt.meter.halted() {
+                let (sifted, gathered, work) = run(Sift { lists: &mut lists, first: next });
+                attempt
+                    .meter
+                    .spend((work * (1 + B) / 4 + gathered * tableau.blocks * 4 * B) as u64);
+                lists.count(gathered, &mut tableau, attempt);
+                next = sifted;
             }
-            let word =
-                attempt.stream.random_range(0..(tableau.others.len().min(DIGITS) / 64).max(1));
-            for (head, multiple) in heads.iter_mut().zip(multiples.chunks_exact(blocks)) {
-                *head = multiple[0].word(word);
-            }
-            let (mut count, mut work) = (0, multiples.len() * 3 * B * B);
-            for entry in 0..rows * each {
-                let (probe, later) = (sums[entry * blocks].word(word), (entry / each + 1) * each);
-                for (other, &head) in (later as u32..).zip(&heads[later..]) {
-                    gathered[count] = (entry as u32, other);
-                    count += usize::from(distance(probe, head) <= limit);
-                }
-                work += 5 + (heads.len() - later) * (1 + B) / 4;
-                if count < GATHERED && entry + 1 < rows * each {
-                    continue;
-                }
-                attempt.meter.spend((std::mem::take(&mut work) + count * blocks * 3 * B) as u64);
-                let allowed = tableau.allowed(attempt);
-                for &(entry, other) in &gathered[..std::mem::take(&mut count)] {
-                    let (entry, other) = (entry as usize, other as usize);
-                    let (a, b) =
-                        (&sums[entry * blocks..][..blocks], &multiples[other * blocks..][..blocks]);
-                    let mut errors = 0;
-                    for (a, b) in a.iter().zip(b) {
-                        errors += a.distance(b);
-                    }
-                    if (errors as usize) < allowed {
-                        let wrong = |column: usize| {
-                            a[column / DIGITS].get(column) != b[column / DIGITS].get(column)
-                        };
-                        let both = [entry / each, other / each];
-                        tableau.offer(
-                            &both[..1 + usize::from(both[1] < rows)],
-                            errors,
-                            wrong,
-                            attempt,
-                        );
-                    }
-                }
-                if attempt.meter.halted() {
-                    return;
+        }
+    }
+}
+
+/// Promising candidates: an entry of `sums`, with some of a run of `multiples`.
+#[derive(Clone, Copy, Default)]
+struct Gathered {
+    sum: u32,
+    first: u32,
+    bits: u32,
+}
+
+/// A candidate's errors are where an entry of `sums` differs from a later entry of `multiples`.
+struct Lists<const P: u32, const B: usize> {
+    /// Each multiple of each row, and then rows of zeros to fill the last run.
+    multiples: Vec<Block<P, B>>,
+    /// Each multiple plus the errors.
+    sums: Vec<Block<P, B>>,
+    /// One word of each multiple, and of each sum.
+    heads: Vec<[u64; B]>,
+    probes: Vec<[u64; B]>,
+    /// The most errors in that word of a promising candidate.
+    limit: u32,
+    gathered: Vec<Gathered>,
+}
+
+impl<const P: u32, const B: usize> Lists<P, B> {
+    const EACH: usize = P as usize - 1;
+
+    fn new(tableau: &Tableau<P, B>) -> Self {
+        let entries = tableau.basis.len() * Self::EACH;
+        let (width, wrong) = (tableau.others.len().min(64) as f64, 1.0 - 1.0 / f64::from(P));
+        Self {
+            multiples: vec![Block::ZERO; (entries + RUN) * tableau.blocks],
+            sums: vec![Block::ZERO; entries * tableau.blocks],
+            heads: vec![[0; B]; entries + RUN],
+            probes: vec![[0; B]; entries],
+            limit: (width * wrong - PROMISE * (width * wrong * (1.0 - wrong)).sqrt()) as u32,
+            gathered: vec![Gathered::default(); GATHERED + entries / RUN + 2],
+        }
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, tableau: &Tableau<P, B>, word: usize) {
+        let (rows, blocks) = (tableau.basis.len(), tableau.blocks);
+        for (block, errors) in tableau.row(rows).iter().enumerate() {
+            for row in 0..rows {
+                let (step, mut multiple) = (&tableau.entries[row * blocks + block], Block::ZERO);
+                for entry in (0..Self::EACH).map(|times| row * Self::EACH + times) {
+                    multiple = multiple.plus(step);
+                    self.multiples[entry * blocks + block] = multiple;
+                    self.sums[entry * blocks + block] = multiple.plus(errors);
                 }
             }
         }
+        for (entry, (head, probe)) in self.heads.iter_mut().zip(&mut self.probes).enumerate() {
+            (*head, *probe) =
+                (self.multiples[entry * blocks].word(word), self.sums[entry * blocks].word(word));
+        }
+    }
+
+    /// Counts the gathered candidates in full, and offers those that are good enough.
+    #[inline(always)]
+    fn count(&self, gathered: usize, tableau: &mut Tableau<P, B>, attempt: &mut Attempt) {
+        let (blocks, allowed) = (tableau.blocks, tableau.allowed(attempt));
+        for &Gathered { sum, first, mut bits } in &self.gathered[..gathered] {
+            while bits != 0 {
+                let (sum, other) = (sum as usize, (first + bits.trailing_zeros()) as usize);
+                let (a, b) = (
+                    &self.sums[sum * blocks..][..blocks],
+                    &self.multiples[other * blocks..][..blocks],
+                );
+                let mut errors = 0;
+                for (a, b) in a.iter().zip(b) {
+                    errors += a.distance(b);
+                }
+                if (errors as usize) < allowed {
+                    let wrong = |column: usize| {
+                        a[column / DIGITS].get(column) != b[column / DIGITS].get(column)
+                    };
+                    let rows = [sum / Self::EACH, other / Self::EACH];
+                    tableau.offer(
+                        &rows[..1 + usize::from(other < self.probes.len())],
+                        errors,
+                        wrong,
+                        attempt,
+                    );
+                }
+                bits &= bits - 1;
+            }
+        }
+    }
+}
+
+/// Gathers promising candidates for the sums from `first` on. Returns the first sum that is left,
+/// the number gathered, and the number tried.
+struct Sift<'a, const P: u32, const B: usize> {
+    lists: &'a mut Lists<P, B>,
+    first: usize,
+}
+
+impl<const P: u32, const B: usize> Kernel for Sift<'_, P, B> {
+    type Output = (usize, usize, usize);
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) -> Self::Output {
+        let Lists { heads, probes, gathered, limit, .. } = self.lists;
+        let (mut sum, mut count, mut tried, each) = (self.first, 0, 0, Lists::<P, B>::EACH);
+        while sum < probes.len() && count < GATHERED {
+            let (probe, later) = (probes[sum], (sum / each + 1) * each);
+            for (first, run) in (later..).step_by(RUN).zip(heads[later..].as_chunks::<RUN>().0) {
+                let bits = run
+                    .iter()
+                    .rev()
+                    .fold(0, |bits, &head| 2 * bits + u32::from(distance(probe, head) <= *limit));
+                gathered[count] = Gathered { sum: sum as u32, first: first as u32, bits };
+                count += usize::from(bits != 0);
+            }
+            (sum, tried) = (sum + 1, tried + heads.len() - later);
+        }
+        (sum, count, tried)
     }
 }

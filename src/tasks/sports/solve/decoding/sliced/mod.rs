@@ -5,8 +5,8 @@ mod digits;
 mod stern;
 mod tableau;
 
-use super::super::algebra::run;
 use super::code::{Attempt, Code};
+use crate::tasks::sports::solve::algebra::run;
 use brickell::Brickell;
 use stern::Stern;
 

@@ -8,10 +8,11 @@
 
 use rand::Rng;
 
-use super::super::super::algebra::{Kernel, Lanes};
 use super::super::code::Attempt;
 use super::digits::Block;
 use super::tableau::Tableau;
+use crate::Meter;
+use crate::tasks::sports::solve::algebra::{Kernel, Lanes, run};
 
 /// The most errors in the rest of a word. By chance, about one pair in 50,000 passes.
 const LIMIT: u32 = 11;
@@ -19,17 +20,11 @@ const LIMIT: u32 = 11;
 const CANDIDATES: usize = 8;
 /// Windows that are tried on one basis.
 const WINDOWS: usize = 6;
+const CLASSES: usize = 4;
 /// In place of a row, for a check of the window or for nothing.
 const NO_ROW: usize = usize::MAX;
 
 pub struct Stern<'r, 'a, 'm>(pub &'r mut Attempt<'a, 'm>);
-
-/// The words of some rows that have the same leading bits.
-#[derive(Clone, Default)]
-struct Class {
-    words: Vec<u64>,
-    rows: Vec<usize>,
-}
 
 impl Kernel for Stern<'_, '_, '_> {
     type Output = ();
@@ -40,29 +35,14 @@ impl Kernel for Stern<'_, '_, '_> {
         let Some(mut tableau) = Tableau::<2, 1>::new(attempt, 1) else { return };
         let Some(marker) = tableau.level() else { return };
         let (rows, words) = (tableau.basis.len(), tableau.others.len() / 64);
-        let class_bits = (rows / 24).clamp(1, 4).ilog2();
-        let key_bits = ((rows + 12).pow(2) >> (class_bits + 1)).ilog2().min(15);
-        let mut table = vec![0u64; 1 << key_bits];
-        let mut classes = vec![Class::default(); 1 << class_bits];
+        let mut window = Window::new(rows);
         while words > 0 && attempt.running() {
-            tableau.shuffle(rows.div_ceil(10), attempt);
+            tableau.shuffle(rows.div_ceil(8), attempt);
             let first = attempt.stream.random_range(0..words);
             for word in (first..first + WINDOWS).map(|word| word % words) {
                 let turn = attempt.stream.random_range(0..64);
-                let window = |row: usize| tableau.entries[row].0[0][word].rotate_left(turn);
-                let singles =
-                    (0..key_bits).chain(64 - class_bits..64).map(|bit| (1 << bit, NO_ROW));
-                classes.iter_mut().for_each(Class::clear);
-                for (word, row) in
-                    (0..rows).map(|row| (window(row), row)).chain(singles).chain([(0, NO_ROW)])
-                {
-                    let class = &mut classes
-                        [word.rotate_left(class_bits) as usize & ((1 << class_bits) - 1)];
-                    class.words.push(word);
-                    class.rows.push(row);
-                }
-                attempt.meter.spend(3 * rows as u64);
-                for candidate in collide(&mut classes, &mut table, attempt) {
+                window.fill(tableau.entries.iter().map(|row| row.0[0][word].rotate_left(turn)));
+                for candidate in window.collide(attempt.meter) {
                     count(&mut tableau, marker, &candidate, attempt);
                 }
             }
@@ -70,62 +50,107 @@ impl Kernel for Stern<'_, '_, '_> {
     }
 }
 
-impl Class {
-    fn clear(&mut self) {
-        self.words.clear();
-        self.rows.clear();
+/// One word of every row, sorted into classes by its leading bits. Its low bits are the key.
+struct Window {
+    key_bits: u32,
+    class_bits: u32,
+    /// The room for each class in `words` and `rows`.
+    room: usize,
+    sizes: [usize; CLASSES],
+    words: Vec<u64>,
+    rows: Vec<usize>,
+    /// The latest sum with each key. What earlier windows left in it does no harm.
+    table: Vec<u64>,
+}
+
+impl Window {
+    fn new(rows: usize) -> Self {
+        let class_bits = (rows / 24).clamp(2, CLASSES).ilog2();
+        let key_bits = ((rows + 12).pow(2) >> (class_bits + 1)).ilog2().min(15);
+        let room = 2 * (rows + 64);
+        let (words, rows, table) =
+            (vec![0; CLASSES * room], vec![0; CLASSES * room], vec![0; 1 << key_bits]);
+        Self { key_bits, class_bits, room, sizes: [0; CLASSES], words, rows, table }
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, words: impl Iterator<Item = u64>) {
+        let (mut sizes, bits) = ([0; CLASSES], (0..self.key_bits).chain(64 - self.class_bits..64));
+        let mut add = |word: u64, row: usize| {
+            let class = (word >> (64 - self.class_bits)) as usize % CLASSES;
+            let at = class * self.room + sizes[class];
+            (self.words[at], self.rows[at]) = (word, row);
+            sizes[class] += 1;
+        };
+        words.enumerate().for_each(|(row, word)| add(word, row));
+        bits.for_each(|bit| add(1 << bit, NO_ROW));
+        add(0, NO_ROW);
+        self.sizes = sizes;
+    }
+
+    /// Sets of rows whose words add up to 0 in the window, and nearly so elsewhere.
+    fn collide(&mut self, meter: &mut Meter) -> Vec<[usize; 4]> {
+        let mut close = Vec::new();
+        for (words, size) in self.words.chunks_exact_mut(self.room).zip(self.sizes) {
+            words.copy_within(..size / 2, size);
+            run(Pairs {
+                ring: &words[..size + size / 2],
+                size,
+                table: &mut self.table,
+                close: &mut close,
+            });
+            meter.spend((size * (8 + size / 2)) as u64);
+        }
+        meter.spend((close.len() * self.room * self.room / 200) as u64);
+        let rows =
+            |[a, b]: [u64; 2]| self.pair(a).zip(self.pair(b)).map(|([a, b], [c, d])| [a, b, c, d]);
+        close.into_iter().filter_map(rows).collect()
     }
 
     /// The rows of a pair whose words add up to `sum`.
-    #[inline(always)]
     fn pair(&self, sum: u64) -> Option<[usize; 2]> {
-        let words = &self.words[..self.rows.len()];
-        let partner =
-            |word: u64| words.iter().fold(false, |found, &other| found | (word ^ other == sum));
-        let first = words.iter().position(|&word| partner(word))?;
-        let second = words.iter().position(|&word| word ^ words[first] == sum)?;
-        Some([self.rows[first], self.rows[second]])
+        (0..CLASSES).find_map(|class| {
+            let words = &self.words[class * self.room..][..self.sizes[class]];
+            let first =
+                (0..words.len()).find(|&at| words[at + 1..].contains(&(words[at] ^ sum)))?;
+            let second = words.iter().position(|&word| word ^ words[first] == sum)?;
+            Some([first, second].map(|at| self.rows[class * self.room + at]))
+        })
     }
 }
 
-/// Sets of rows whose words add up to 0 in the low bits, and nearly so in the others.
-///
-/// The table holds the latest sum with each key. What earlier windows left in it does no harm.
-#[inline(always)]
-fn collide(classes: &mut [Class], table: &mut [u64], attempt: &mut Attempt) -> Vec<[usize; 4]> {
-    let (mask, mut close) = (table.len() - 1, Vec::new());
-    let table = &mut table[..=mask];
-    for class in &mut *classes {
-        // Each word is paired with the next half of the class, in a ring: all loops are as long.
-        let size = class.rows.len();
-        class.words.extend_from_within(..size / 2);
-        for ring in class.words.windows(size / 2 + 1) {
-            for other in &ring[1..] {
-                let sum = ring[0] ^ other;
-                let earlier = std::mem::replace(&mut table[sum as usize & mask], sum);
-                if (sum ^ earlier).count_ones().wrapping_sub(1) < LIMIT {
-                    note(&mut close, [sum, earlier]);
+/// Puts the sum of every pair of a class through the table, and notes the sums that are close to
+/// what was there. Each word is paired with the next half of the ring, so all loops are as long.
+struct Pairs<'a> {
+    ring: &'a [u64],
+    size: usize,
+    table: &'a mut [u64],
+    close: &'a mut Vec<[u64; 2]>,
+}
+
+impl Kernel for Pairs<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let Self { ring, size, table, close } = self;
+        let Some(mask) = table.len().checked_sub(1) else { return };
+        for gap in 1..=size / 2 {
+            let pairs = if 2 * gap == size { gap } else { size };
+            for (a, b) in ring[..pairs].iter().zip(&ring[gap..]) {
+                let earlier = std::mem::replace(&mut table[(a ^ b) as usize & mask], a ^ b);
+                if (a ^ b ^ earlier).count_ones() <= LIMIT {
+                    note(close, a ^ b, earlier);
                 }
             }
         }
-        attempt.meter.spend((size * (4 + size * 2 / 5)) as u64);
     }
-    let mut candidates = Vec::new();
-    for sums in close {
-        attempt.meter.spend(classes.iter().map(|class| class.rows.len().pow(2) as u64 / 8).sum());
-        if let [Some([a, b]), Some([c, d])] =
-            sums.map(|sum| classes.iter().find_map(|class| class.pair(sum)))
-        {
-            candidates.push([a, b, c, d]);
-        }
-    }
-    candidates
 }
 
 #[cold]
-fn note(close: &mut Vec<[u64; 2]>, sums: [u64; 2]) {
-    if close.len() < CANDIDATES {
-        close.push(sums);
+fn note(close: &mut Vec<[u64; 2]>, sum: u64, earlier: u64) {
+    if close.len() < CANDIDATES && sum != earlier {
+        close.push([sum, earlier]);
     }
 }
 

@@ -1,43 +1,55 @@
 //! Decoding for records of a few sports each: guess a small core, and spread from it.
 //!
-//! A core is a few checks that between them fix all of their sports: a short cycle when records
-//! have two sports, and some 15 to 20 checks when they have three. If those are all right, values
-//! spread from them by different paths will soon meet and agree, which chance rarely does when the
-//! prime is large. What is confirmed so is spread further, and a vote settles the rest. A try
-//! costs a few microseconds, however large the code is.
+//! A core is a few checks that fix all of their sports up to one or two unknowns: a single check
+//! when records have two sports, and about fifteen when they have three. Further checks then give
+//! other sports as linear forms in the unknowns, and two forms for one sport should be equal. If
+//! the core is right, so are some of those crossings, and they agree on the unknowns; by chance
+//! they rarely do when the prime is large. What is confirmed so is spread further, and a vote
+//! settles the rest. A try costs under a tenth of a millisecond.
 
 mod core;
+mod crossings;
+mod form;
 mod net;
 mod spread;
+mod walk;
 
-use self::core::Cores;
+use rand::Rng;
+
 use super::code::{Attempt, Code};
 use net::Net;
-use rand::seq::IndexedRandom;
 use spread::Spread;
+use walk::Walk;
 
 /// The most terms in an average check.
-const MOST_TERMS: usize = 5;
-/// Below this prime, agreement by chance is too common to go by.
-const LEAST_PRIME: u32 = 50;
+const MOST_TERMS: usize = 8;
+/// The least primes at which chance agreements are rare enough for one unknown, and for two.
+const LEAST_PRIMES: [u32; 2] = [50, 1 << 18];
+/// The facts that are derived from a core, for each square root of the number of columns: about
+/// that root of them must be right before any two meet.
+const REACH: usize = 28;
 
 pub fn suits(code: &Code) -> bool {
-    code.field.0 >= LEAST_PRIME
+    code.field.0 >= LEAST_PRIMES[0]
         && code.columns >= 24
         && code.terms <= MOST_TERMS * code.checks.len()
 }
 
 pub fn grow(attempt: &mut Attempt) {
     let (code, began) = (attempt.code, attempt.meter.spent());
-    let net = Net::new(code, attempt.meter);
+    let net = Net::new(code, attempt.stream, attempt.meter);
     attempt.repay(4 * (attempt.meter.spent() - began));
-    // Nothing says how many records are wrong, so each attempt tries other settings.
-    let skip = *[0, 0, 0, 1, 2].choose(attempt.stream).unwrap_or(&0);
-    let reach = code.columns.isqrt() * if code.terms > 2 * code.checks.len() { 10 } else { 40 };
-    let (mut cores, mut spread) = (Cores::new(&net), Spread::new(&net));
+    let pairs = code.terms <= 2 * code.checks.len();
+    let unknowns = if pairs || code.field.0 < LEAST_PRIMES[1] { 1 } else { 2 };
+    // Pairs have few cores to try, so some attempts follow each much further.
+    let stretch = if pairs { attempt.stream.random_range(0..5) } else { 0 };
+    let reach = (REACH * code.columns.isqrt()) << stretch;
+    let (mut walk, mut spread) = (Walk::new(&net, unknowns), Spread::new(&net));
     while attempt.running() {
-        let Some(core) = cores.draw(skip, attempt) else { continue };
-        if spread.confirms(&core, reach, attempt.meter) {
+        if let Some(core) = walk.step(attempt.stream, attempt.meter)
+            && let Some(sure) = core.solve(&net, unknowns, attempt.meter)
+            && spread.confirms(sure, reach, attempt.meter)
+        {
             let values = spread.complete(attempt.meter);
             attempt.consider(values);
         }

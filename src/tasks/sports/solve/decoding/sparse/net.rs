@@ -1,86 +1,103 @@
 //! A sparse code as a graph of columns and checks.
 
-use super::super::super::algebra::{Ring, Term};
+use rand::Rng;
+
 use super::super::code::Code;
-use crate::Meter;
+use super::form::{Form, VALUE};
+use crate::tasks::sports::solve::algebra::{Montgomery, Ring};
+use crate::{Meter, Stream};
 
-/// A column's place in a check.
+/// A column's place in a check. The count and its inverse are both times 2^32.
 #[derive(Clone, Copy)]
-pub struct Link {
-    pub check: u32,
-    /// The inverse of its count.
-    pub inverse: u32,
+pub struct Entry {
+    pub column: u32,
+    pub count: u32,
+    inverse: u32,
 }
 
-pub struct Net<'c> {
-    pub code: &'c Code,
+pub struct Net {
+    pub field: Ring,
+    pub montgomery: Montgomery,
     /// The checks of each column.
-    pub links: Vec<Vec<Link>>,
-    /// For each check, the inverse of each term's count.
-    pub inverses: Vec<Vec<u32>>,
+    pub checks: Vec<Vec<u32>>,
+    /// Each check's points left.
+    pub lefts: Vec<Form>,
+    entries: Vec<Entry>,
+    /// Where each check's entries begin, and where the last one's end.
+    starts: Vec<u32>,
 }
 
-impl<'c> Net<'c> {
-    pub fn new(code: &'c Code, meter: &mut Meter) -> Self {
-        let counts: Vec<u32> =
-            code.checks.iter().flat_map(|check| &check.terms).map(|term| term.count).collect();
-        let mut all = inverses(code.field, &counts).into_iter();
-        let (mut links, mut inverses) = (vec![Vec::new(); code.columns], Vec::new());
+impl Net {
+    pub fn new(code: &Code, stream: &mut Stream, meter: &mut Meter) -> Self {
+        let (field, terms) = (code.field, code.checks.iter().flat_map(|check| &check.terms));
+        let raise = |number: u32| field.reduce(u64::from(number) << 32);
+        let inverses = field.inverses(&terms.clone().map(|term| term.count).collect::<Vec<_>>());
+        let entries = terms.zip(inverses).map(|(term, inverse)| Entry {
+            column: term.column,
+            count: raise(term.count),
+            inverse: raise(inverse),
+        });
+        let (mut checks, mut starts) = (vec![Vec::new(); code.columns], vec![0]);
         for (check, members) in (0..).zip(&code.checks) {
-            let own: Vec<u32> = all.by_ref().take(members.terms.len()).collect();
-            for (term, &inverse) in members.terms.iter().zip(&own) {
-                links[term.column as usize].push(Link { check, inverse });
-            }
-            inverses.push(own);
+            members.terms.iter().for_each(|term| checks[term.column as usize].push(check));
+            starts.push(starts[check as usize] + members.terms.len() as u32);
         }
-        meter.spend(40 * code.terms as u64);
-        Self { code, links, inverses }
+        let lefts = code
+            .checks
+            .iter()
+            .map(|check| Form::constant(check.left, stream.random_range(0..field.0)));
+        meter.spend(50 * code.terms as u64);
+        Self {
+            field,
+            montgomery: Montgomery::new(field),
+            checks,
+            lefts: lefts.collect(),
+            entries: entries.collect(),
+            starts,
+        }
     }
 
-    #[inline]
-    pub fn terms(&self, check: u32) -> &'c [Term] {
-        &self.code.checks[check as usize].terms
+    #[inline(always)]
+    pub fn entries(&self, check: u32) -> &[Entry] {
+        &self.entries
+            [self.starts[check as usize] as usize..self.starts[check as usize + 1] as usize]
     }
 
-    /// The value of `column` with which the check holds, given `values` for its other columns.
-    #[inline]
-    pub fn derive(&self, link: Link, column: u32, values: &[u32]) -> u32 {
-        let (field, check) = (self.code.field, &self.code.checks[link.check as usize]);
-        let others = check.terms.iter().filter(|term| term.column != column);
-        let total = field.sum(others.map(|term| (term.count, values[term.column as usize])));
-        field.mul(field.sub(check.left, total), link.inverse)
+    pub fn columns(&self, check: u32) -> impl Iterator<Item = u32> {
+        self.entries(check).iter().map(|entry| entry.column)
+    }
+
+    /// The form of `column` with which the check holds, given `forms` for its other columns.
+    #[inline(always)]
+    pub fn derive(&self, check: u32, column: u32, forms: &[Form]) -> Form {
+        let (mut rest, mut inverse) = (self.lefts[check as usize], 0);
+        for entry in self.entries(check) {
+            let own = entry.column == column;
+            inverse = if own { entry.inverse } else { inverse };
+            let count = if own { 0 } else { entry.count };
+            rest =
+                rest.minus(self.field, forms[entry.column as usize].times(self.montgomery, count));
+        }
+        rest.times(self.montgomery, inverse)
     }
 
     /// Gives each column in turn the value that most of its checks ask for, until none changes.
-    pub fn vote(&self, values: &mut [u32], meter: &mut Meter) {
+    pub fn vote(&self, forms: &mut [Form], meter: &mut Meter) {
         let (mut changed, mut votes) = (true, Vec::new());
         while std::mem::take(&mut changed) && !meter.halted() {
-            for (column, links) in self.links.iter().enumerate() {
+            for (column, checks) in self.checks.iter().enumerate() {
                 votes.clear();
-                votes.extend(links.iter().map(|&link| self.derive(link, column as u32, values)));
+                votes.extend(
+                    checks.iter().map(|&check| self.derive(check, column as u32, forms).0[VALUE]),
+                );
                 votes.sort_unstable();
-                let present = votes.iter().filter(|&&vote| vote == values[column]).count();
+                let present = votes.iter().filter(|&&vote| vote == forms[column].0[VALUE]).count();
                 let most = votes.chunk_by(|a, b| a == b).max_by_key(|same| same.len());
                 if let Some(most) = most.filter(|most| most.len() > present) {
-                    (values[column], changed) = (most[0], true);
+                    (forms[column], changed) = (Form::constant(most[0], 0), true);
                 }
             }
-            meter.spend(30 * self.code.terms as u64);
+            meter.spend(50 * self.entries.len() as u64);
         }
     }
-}
-
-/// The inverse of each number, for the price of one and three multiplications each.
-fn inverses(field: Ring, numbers: &[u32]) -> Vec<u32> {
-    let mut product = 1;
-    let mut inverses = Vec::with_capacity(numbers.len());
-    for &number in numbers {
-        inverses.push(product);
-        product = field.mul(product, number);
-    }
-    let mut rest = field.inverse(product);
-    for (inverse, &number) in inverses.iter_mut().zip(numbers).rev() {
-        (*inverse, rest) = (field.mul(*inverse, rest), field.mul(rest, number));
-    }
-    inverses
 }

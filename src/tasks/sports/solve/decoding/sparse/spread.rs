@@ -1,18 +1,18 @@
 //! Spreads values from the columns that are sure, and keeps those that two paths agree on.
 
-use super::core::Core;
-use super::net::{Link, Net};
+use super::crossings::Crossings;
+use super::form::{DECOY, Form, VALUE};
+use super::net::Net;
 use crate::Meter;
+use crate::tasks::sports::solve::algebra::{Kernel, Lanes, run};
 
 const NONE: u32 = u32::MAX;
-/// The chance with which a wrong core may pass, and cost a full spread.
-const FALSE_ALARM: f64 = 1e-3;
 
-/// A value that a column has if the checks that led to it are right.
+/// A form that a column has if the checks that led to it are right.
 #[derive(Clone, Copy)]
 struct Fact {
+    form: Form,
     column: u32,
-    value: u32,
     /// The check that gave it, and the fact that was being followed. `NONE` if it is sure.
     check: u32,
     parent: u32,
@@ -26,83 +26,84 @@ struct Known {
     /// Its first fact that was followed, which stands in for it in the checks of other facts.
     first: u32,
     latest: u32,
-    facts: u32,
+    /// How many more facts it may have. A column that is sure has no room.
+    room: u32,
 }
 
-const UNKNOWN: Known = Known { first: NONE, latest: NONE, facts: 0 };
-
 pub struct Spread<'n> {
-    net: &'n Net<'n>,
+    net: &'n Net,
     /// The sure facts, and then those derived from them, breadth first.
     facts: Vec<Fact>,
     sure: usize,
     known: Vec<Known>,
-    /// The value of each column's first fact.
-    values: Vec<u32>,
+    unknown: Known,
+    /// The form of each column's first fact.
+    forms: Vec<Form>,
+    /// For each check, how many of its columns have no first fact.
+    blanks: Vec<u32>,
+    /// The checks of the present fact that have at most one blank.
+    ready: Vec<u32>,
     /// Pairs of facts that agree: the earlier one's number, and the later one.
     meetings: Vec<(u32, Fact)>,
-    comparisons: u64,
-    /// The most facts for one column; more would agree by chance.
-    crowd: u32,
+    crossings: Crossings,
 }
 
 impl<'n> Spread<'n> {
     pub fn new(net: &'n Net) -> Self {
-        let (known, values) = (vec![UNKNOWN; net.links.len()], vec![0; net.links.len()]);
-        let crowd = (net.code.field.0.isqrt() / 12).clamp(3, 64);
+        // More facts for one column than this would agree by chance.
+        let unknown =
+            Known { first: NONE, latest: NONE, room: (net.field.0.isqrt() / 12).clamp(3, 32) };
         Self {
             net,
             facts: Vec::new(),
             sure: 0,
-            known,
-            values,
+            known: vec![unknown; net.checks.len()],
+            unknown,
+            forms: vec![Form::default(); net.checks.len()],
+            blanks: (0..net.lefts.len() as u32)
+                .map(|check| net.entries(check).len() as u32)
+                .collect(),
+            ready: vec![0; net.lefts.len()],
             meetings: Vec::new(),
-            comparisons: 0,
-            crowd,
+            crossings: Crossings::new(net.field),
         }
     }
 
-    /// Whether up to `reach` facts from the core agree more often than chance would have it.
-    pub fn confirms(&mut self, core: &Core, reach: usize, meter: &mut Meter) -> bool {
-        self.restart(core.columns.iter().copied().zip(core.values.iter().copied()));
-        self.pass(reach, meter);
-        let expected = self.comparisons as f64 / f64::from(self.net.code.field.0);
-        (1..=self.meetings.len()).fold(1.0, |chance, count| chance * expected / count as f64)
-            < FALSE_ALARM
+    /// Whether up to `reach` facts from the core agree on values of its unknowns. If so, the core
+    /// at those values is what is sure.
+    pub fn confirms(
+        &mut self,
+        mut core: Vec<(u32, Form)>,
+        reach: usize,
+        meter: &mut Meter,
+    ) -> bool {
+        self.pass(&core, reach, meter);
+        let Some(unknowns) = self.crossings.agreed(meter) else { return false };
+        core.iter_mut()
+            .for_each(|(_, form)| *form = Form::constant(form.at(self.net.field, unknowns), 0));
+        self.pass(&core, reach, meter);
+        true
     }
 
     /// Values for all columns, spread from the core that was just confirmed.
     pub fn complete(&mut self, meter: &mut Meter) -> Vec<u32> {
         let (columns, mut reach) = (self.known.len(), 0);
         // Near facts are the likeliest to be right, so a pass goes further only when it must.
-        while reach < 32 * columns && !meter.halted() {
+        while reach < 16 * columns && !meter.halted() {
             reach = if self.meetings.is_empty() {
                 2 * reach + columns
             } else {
                 self.facts.len().min(columns)
             };
             let sure = self.confirmed();
-            self.restart(sure);
-            self.pass(self.sure + reach, meter);
+            self.pass(&sure, sure.len() + reach, meter);
         }
-        let mut values = self.values.clone();
-        self.net.vote(&mut values, meter);
-        values
-    }
-
-    fn restart(&mut self, sure: impl IntoIterator<Item = (u32, u32)>) {
-        self.facts.drain(..).for_each(|fact| self.known[fact.column as usize] = UNKNOWN);
-        for (column, value) in sure {
-            if self.known[column as usize].facts == 0 {
-                self.note(Fact { column, value, check: NONE, parent: NONE, previous: NONE });
-            }
-        }
-        (self.sure, self.comparisons) = (self.facts.len(), 0);
-        self.meetings.clear();
+        self.net.vote(&mut self.forms, meter);
+        self.forms.iter().map(|form| form.0[VALUE]).collect()
     }
 
     /// The columns and values of the sure facts, and of all that led to a meeting.
-    fn confirmed(&self) -> Vec<(u32, u32)> {
+    fn confirmed(&self) -> Vec<(u32, Form)> {
         let mut taken: Vec<bool> = (0..self.facts.len()).map(|fact| fact < self.sure).collect();
         let mut sure: Vec<Fact> = self.facts[..self.sure].to_vec();
         sure.extend(
@@ -113,12 +114,11 @@ impl<'n> Spread<'n> {
         let mut next = self.sure;
         while let Some(&fact) = sure.get(next) {
             let followed = self.facts[fact.parent as usize].column;
-            for term in self.net.terms(fact.check).iter().filter(|term| term.column != fact.column)
-            {
-                let source = if term.column == followed {
+            for column in self.net.columns(fact.check).filter(|&column| column != fact.column) {
+                let source = if column == followed {
                     fact.parent
                 } else {
-                    self.known[term.column as usize].first
+                    self.known[column as usize].first
                 };
                 if !std::mem::replace(&mut taken[source as usize], true) {
                     sure.push(self.facts[source as usize]);
@@ -126,74 +126,107 @@ impl<'n> Spread<'n> {
             }
             next += 1;
         }
-        sure.iter().map(|fact| (fact.column, fact.value)).collect()
+        sure.iter().map(|fact| (fact.column, Form::constant(fact.form.0[VALUE], 0))).collect()
     }
 
-    /// Follows the facts in order until there are `reach` of them.
-    fn pass(&mut self, reach: usize, meter: &mut Meter) {
-        let mut next = 0;
-        while next < self.facts.len()
-            && (next < self.sure || self.facts.len() < reach)
-            && !meter.halted()
-        {
-            let (fact, before) = (self.facts[next], self.facts.len());
-            let column = fact.column as usize;
-            if self.known[column].first == NONE {
-                (self.known[column].first, self.values[column]) = (next as u32, fact.value);
+    /// Starts from these sure facts, and follows the facts in order until there are `reach`.
+    fn pass(&mut self, sure: &[(u32, Form)], reach: usize, meter: &mut Meter) {
+        for Fact { column, .. } in self.facts.drain(..) {
+            if std::mem::replace(&mut self.known[column as usize], self.unknown).first != NONE {
+                self.net.checks[column as usize]
+                    .iter()
+                    .for_each(|&check| self.blanks[check as usize] += 1);
             }
-            let usual = std::mem::replace(&mut self.values[column], fact.value);
-            for link in self.net.links[column].iter().filter(|link| link.check != fact.check) {
-                self.follow(link.check, fact.column, next as u32);
-            }
-            self.values[column] = usual;
-            meter.spend(
-                (6 * self.net.links[column].len() + 25 * (self.facts.len() - before)) as u64,
-            );
-            next += 1;
         }
+        for &(column, form) in sure {
+            if std::mem::take(&mut self.known[column as usize].room) > 0 {
+                self.facts.push(Fact { form, column, check: NONE, parent: NONE, previous: NONE });
+            }
+        }
+        self.sure = self.facts.len();
+        self.meetings.clear();
+        self.crossings.gaps.clear();
+        run(Pass { spread: self, reach, meter });
     }
 
-    /// Derives what a check says of each of its columns that is not sure, if the others have values.
-    #[inline]
-    fn follow(&mut self, check: u32, from: u32, parent: u32) {
-        let terms = self.net.terms(check);
-        let blank = |column: u32| self.known[column as usize].first == NONE;
-        let blanks = terms.iter().filter(|term| blank(term.column)).count();
-        if blanks > 1 {
-            return;
+    /// Derives what the checks of a fact's column say of their other columns.
+    #[inline(always)]
+    fn follow(&mut self, parent: u32) {
+        let (net, fact) = (self.net, self.facts[parent as usize]);
+        let (from, mut ready) = (fact.column as usize, 0);
+        let first = self.known[from].first == NONE;
+        if first {
+            (self.known[from].first, self.forms[from]) = (parent, fact.form);
         }
-        for (term, &inverse) in terms.iter().zip(&self.net.inverses[check as usize]) {
-            let (column, known) = (term.column, self.known[term.column as usize]);
-            let open =
-                if blanks == 1 { known.first == NONE } else { known.first as usize >= self.sure };
-            if open
-                && column != from
-                && (known.latest == NONE || known.latest as usize >= self.sure)
-            {
-                let value = self.net.derive(Link { check, inverse }, column, &self.values);
-                self.note(Fact { column, value, check, parent, previous: known.latest });
+        for &check in &net.checks[from] {
+            self.blanks[check as usize] -= u32::from(first);
+            self.ready[ready] = check;
+            ready += usize::from((self.blanks[check as usize] <= 1) & (check != fact.check));
+        }
+        let usual = std::mem::replace(&mut self.forms[from], fact.form);
+        for at in 0..ready {
+            let (check, mut blank) = (self.ready[at], NONE);
+            for entry in net.entries(check) {
+                blank = if self.known[entry.column as usize].first == NONE {
+                    entry.column
+                } else {
+                    blank
+                };
+            }
+            // A pair leads on even to a column that has a first fact, which is as likely wrong.
+            if let [a, b] = net.entries(check) {
+                blank = a.column ^ b.column ^ fact.column;
+            }
+            if let Some(&Known { latest, room: 1.., .. }) = self.known.get(blank as usize) {
+                let form = net.derive(check, blank, &self.forms);
+                self.note(Fact { form, column: blank, check, parent, previous: latest });
             }
         }
+        self.forms[from] = usual;
     }
 
-    /// Adds a fact, or a meeting if another check has already given it.
-    #[inline]
+    /// Adds a fact, or a meeting if another path has already given it.
+    #[inline(always)]
     fn note(&mut self, fact: Fact) {
         let mut at = fact.previous;
         while let Some(other) = self.facts.get(at as usize) {
-            self.comparisons += 1;
-            if other.value == fact.value {
-                if other.check != fact.check {
-                    self.meetings.push((at, fact));
-                }
+            let gap = fact.form.minus(self.net.field, other.form);
+            if gap == Form::default() {
                 return;
+            }
+            self.crossings.gaps.push(gap);
+            if gap == Form::constant(0, gap.0[DECOY]) {
+                return self.meetings.push((at, fact));
             }
             at = other.previous;
         }
         let known = &mut self.known[fact.column as usize];
-        if known.facts < self.crowd {
-            *known = Known { latest: self.facts.len() as u32, facts: known.facts + 1, ..*known };
-            self.facts.push(fact);
+        *known = Known { latest: self.facts.len() as u32, room: known.room - 1, ..*known };
+        self.facts.push(fact);
+    }
+}
+
+struct Pass<'a, 'n, 'm> {
+    spread: &'a mut Spread<'n>,
+    reach: usize,
+    meter: &'a mut Meter<'m>,
+}
+
+impl Kernel for Pass<'_, '_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let (Self { spread, reach, meter }, mut next) = (self, 0);
+        while next < spread.facts.len()
+            && (next < spread.sure || spread.facts.len() < reach)
+            && !meter.halted()
+        {
+            let (checks, before) =
+                (spread.net.checks[spread.facts[next].column as usize].len(), spread.facts.len());
+            spread.follow(next as u32);
+            meter.spend((30 + 3 * checks + 35 * (spread.facts.len() - before)) as u64);
+            next += 1;
         }
     }
 }

@@ -6,7 +6,8 @@
 
 use rayon::prelude::*;
 
-use super::rows::{PANEL, Panel, add_multiple, scale};
+use super::panel::{PANEL, Panel};
+use super::rows::{add_multiple, scale};
 use super::{Echelon, Ring, Term, WIDEST};
 use crate::Meter;
 

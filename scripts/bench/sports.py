@@ -1,0 +1,183 @@
+#!/usr/bin/env python3
+"""Compares the sports solver with CP-SAT and plain subset sampling, and its elimination with FLINT.
+
+The peers are PyPI's ortools and python-flint. `ansmith grade` counts every answer.
+"""
+
+import argparse
+import importlib
+import statistics
+import sys
+import tempfile
+import time
+from math import prod
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from common import ansmith, arguments, generate, table, timed
+
+FAMILIES = [
+    "one-price",
+    "coprime",
+    "outliers",
+    "binary",
+    "mixed",
+    "sparse",
+    "blocks",
+    "conflicts",
+    "exact",
+]
+SAMPLING_ONLY = ["decoding_share=0", "annealing_share=0", "proof_share=0", "reuse=0"]
+LIMB = 1 << 16  # residues are split at this, so that sums of products fit CP-SAT's 64 bits
+REPEATS = 9
+
+
+class Record(NamedTuple):
+    counts: list[int]
+    price: int
+    left: int
+
+
+def peer(module: str, package: str) -> Any:
+    """The module, or None with a note if it is not installed."""
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        print(f"{package} is missing, and left out: pip install {package}\n")
+        return None
+
+
+def read(path: Path) -> list[Record]:
+    sports, months, *numbers = map(int, path.read_bytes().split())
+    rows = (numbers[at * (sports + 2) : (at + 1) * (sports + 2)] for at in range(months))
+    return [Record(row[:-2], row[-2], row[-1]) for row in rows]
+
+
+def prime_powers(number: int) -> dict[int, int]:
+    powers: dict[int, int] = {}
+    divisor = 2
+    while number > 1:
+        divisor = number if divisor * divisor > number else divisor
+        while number % divisor == 0:
+            powers[divisor] = powers.get(divisor, 1) * divisor
+            number //= divisor
+        divisor += 1 + divisor % 2
+    return powers
+
+
+def bounded_model(model: Any, records: list[Record], holds: list[Any]) -> list[dict[int, Any]]:
+    """With price 0 the values are small, so the statement can be written down as it is."""
+    most = max(record.left for record in records)
+    values = [model.new_int_var(0, most, "") for _ in records[0].counts]
+    for (counts, price, left), held in zip(records, holds):
+        gifts = model.new_int_var(0, most * sum(counts) // max(price, 1), "")
+        total = sum(count * value for count, value in zip(counts, values))
+        model.add(total == price * gifts + left).only_enforce_if(held)
+    return [{most + 1: value} for value in values]
+
+
+def residue_model(model: Any, records: list[Record], holds: list[Any]) -> list[dict[int, Any]]:
+    """Values of any length, as a residue for each prime. For each sport: modulus to residue."""
+    factors = {price: prime_powers(price) for price in {record.price for record in records}}
+    moduli: dict[int, int] = {}
+    for powers in factors.values():
+        moduli.update({prime: max(power, moduli.get(prime, 1)) for prime, power in powers.items()})
+    limbs: dict[tuple[int, int], tuple[Any, Any]] = {}
+    for (counts, price, left), held in zip(records, holds):
+        for prime, power in factors[price].items():
+            terms, most = [], 0
+            tops = min(moduli[prime], LIMB) - 1, (moduli[prime] - 1) // LIMB
+            for sport, count in enumerate(counts):
+                if count % power and (sport, prime) not in limbs:
+                    low, high = (model.new_int_var(0, top, "") for top in tops)
+                    limbs[sport, prime] = low, high
+                for limb, place, top in zip(limbs.get((sport, prime), ()), (1, LIMB), tops):
+                    terms.append(count * place % power * limb)
+                    most += count * place % power * top
+            gifts = model.new_int_var(0, most // power, "")
+            model.add(sum(terms) == power * gifts + left % power).only_enforce_if(held)
+    residues: list[dict[int, Any]] = [{} for _ in records[0].counts]
+    for (sport, prime), (low, high) in limbs.items():
+        residues[sport][moduli[prime]] = low + LIMB * high
+    return residues
+
+
+def cp_sat(cp_model: Any, source: Path, answer: Path, options: argparse.Namespace) -> str:
+    """Building the model and joining the residues are not counted in its time."""
+    records, model, solver = read(source), cp_model.CpModel(), cp_model.CpSolver()
+    holds = [model.new_bool_var("") for _ in records]
+    build = bounded_model if any(record.price == 0 for record in records) else residue_model
+    sports = build(model, records, holds)
+    model.maximize(sum(holds))
+    solver.parameters.max_time_in_seconds = options.time
+    solver.parameters.num_workers = options.threads
+    status = solver.solve(model)
+    if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+        return "no answer" if status == cp_model.UNKNOWN else str(solver.status_name(status))
+    values = []
+    for residues in sports:
+        whole = prod(residues)
+        units = ((whole // m * pow(whole // m, -1, m), r) for m, r in residues.items())
+        values.append(sum(unit * solver.value(residue) for unit, residue in units) % whole)
+    answer.write_text("".join(f"{value}\n" for value in values))
+    count = ansmith(options.bin, "grade", "sports", source, answer)["objective"]
+    return cell(count, status == cp_model.OPTIMAL, solver.wall_time)
+
+
+def ours(source: Path, answer: Path, options: argparse.Namespace, settings: list[str]) -> str:
+    answer.unlink(missing_ok=True)
+    flags = ["--time", options.time, "--threads", options.threads]
+    flags += [word for setting in settings for word in ("--set", setting)]
+    result = ansmith(options.bin, "solve", "sports", source, "-o", answer, *flags)
+    return cell(result["objective"], result["optimal"], result["seconds"])
+
+
+def cell(count: int, proved: bool, seconds: float) -> str:
+    return f"{count}, proved in {seconds:.2f} s" if proved else str(count)
+
+
+def elimination(folder: Path, options: argparse.Namespace) -> None:
+    """Our time is that of `solve` less that of `grade`, which reads and grades the same files."""
+    source, answer = generate(options.bin, "sports", "square", folder), folder / "square.out"
+    flint = peer("flint", "python-flint")
+    gaps = []
+    for _ in range(REPEATS):
+        answer.unlink(missing_ok=True)
+        solve = ["solve", "sports", source, "-o", answer, "--threads", options.threads]
+        grade = ["grade", "sports", source, answer]
+        gaps.append(timed([options.bin, *solve, "--json"]) - timed([options.bin, *grade]))
+    rows = [["ansmith", f"{statistics.median(gaps) * 1e3:.0f} ms"]]
+    if flint:
+        records, times = read(source), []
+        flint.ctx.threads = options.threads
+        counts = flint.nmod_mat([record.counts for record in records], records[0].price)
+        lefts = flint.nmod_mat([[record.left] for record in records], records[0].price)
+        for _ in range(REPEATS):
+            began = time.perf_counter()
+            counts.solve(lefts)
+            times.append(time.perf_counter() - began)
+        rows.append(["FLINT", f"{statistics.median(times) * 1e3:.0f} ms"])
+    table(["1000 × 1000 modulo 2^31 − 1", f"median of {REPEATS}"], rows)
+
+
+def main() -> None:
+    parser = arguments(__doc__, seconds=5)
+    parser.add_argument("families", nargs="*", default=[*FAMILIES, "square"])
+    options = parser.parse_args()
+    sys.set_int_max_str_digits(0)
+    print(f"sports: records that hold after {options.time:g} s on {options.threads} threads\n")
+    cp_model = peer("ortools.sat.python.cp_model", "ortools")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, rows = Path(scratch), []
+        for family in (family for family in options.families if family != "square"):
+            source, answer = generate(options.bin, "sports", family, folder), folder / "answer.out"
+            results = [ours(source, answer, options, settings) for settings in ([], SAMPLING_ONLY)]
+            results.append(cp_sat(cp_model, source, answer, options) if cp_model else "missing")
+            rows.append([family, len(read(source)), *results])
+        table(["input", "records", "ansmith", "subset sampling", "CP-SAT"], rows)
+        if "square" in options.families:
+            elimination(folder, options)
+
+
+if __name__ == "__main__":
+    main()
