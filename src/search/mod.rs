@@ -147,6 +147,11 @@ impl<'a> Search<'a> {
         self.brief.steps.is_some()
     }
 
+    /// Units of work counted so far, on each thread.
+    pub(crate) fn spent(&self) -> u64 {
+        self.work
+    }
+
     pub(crate) fn settings(&self) -> &'a Settings {
         self.brief.settings
     }

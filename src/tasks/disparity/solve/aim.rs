@@ -20,7 +20,11 @@ pub(super) struct Aim {
 
 impl Aim {
     pub fn new(bounds: &Bounds) -> Self {
-        Self { goal: bounds.least(), strides: [tune(30, 0.15); 2] }
+        Self { goal: nearest(bounds, || 1.0), strides: [tune(30, 0.15); 2] }
+    }
+
+    pub fn with(bounds: &Bounds, stride: f64) -> Self {
+        Self { goal: nearest(bounds, || 1.0), strides: [stride; 2] }
     }
 
     /// A window that beats `best`, if that is wider than the goal.
@@ -55,15 +59,13 @@ impl Aim {
     /// Follows the bound, if it has refuted the goal or the best plan has reached it.
     pub fn refresh(&mut self, bounds: &Bounds) {
         if bounds.open().all(|open| open != self.goal) {
-            let distance = |open: &Span| bounds.best.miss(open.lo) + bounds.best.miss(open.hi);
-            self.goal = bounds.open().min_by_key(distance).unwrap_or(bounds.best);
+            self.goal = nearest(bounds, || 1.0);
         }
     }
 
     /// Tries another way after a failure that left `stuck` districts below and above the window.
     pub fn fail(&mut self, bounds: &Bounds, stuck: [usize; 2], rng: &mut Stream) {
-        let choices = bounds.open().count();
-        self.goal = bounds.open().nth(rng.random_range(0..choices.max(1))).unwrap_or(bounds.best);
+        self.goal = nearest(bounds, || rng.random::<f64>().powi(2));
         let stride = 0.2 * 0.02f64.powf(rng.random());
         let hard = usize::from(rng.random_range(0..stuck[0] + stuck[1] + 2) > stuck[0]);
         self.strides = [stride; 2];
@@ -73,4 +75,15 @@ impl Aim {
             _ => self.strides[hard] = 0.0,
         }
     }
+}
+
+/// The open window that sticks out least from the best plan's span, and lies most evenly around
+/// the mean. Each distance is multiplied by `noise`.
+fn nearest(bounds: &Bounds, mut noise: impl FnMut() -> f64) -> Span {
+    let (best, mean) = (bounds.best, bounds.even.lo);
+    let distance = |open: Span| {
+        let skew = open.lo.midpoint(open.hi).abs_diff(mean);
+        ((best.miss(open.lo) + best.miss(open.hi) + skew + 1) as f64 * noise(), open)
+    };
+    bounds.open().map(distance).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(best, |nearest| nearest.1)
 }

@@ -19,6 +19,16 @@ impl<const W: usize> Bits<W> {
     }
 
     #[inline]
+    pub fn holds(&self, member: usize) -> bool {
+        self.0[member / 64 % W] >> (member % 64) & 1 == 1
+    }
+
+    #[inline]
+    pub fn remove(&mut self, member: usize) {
+        self.0[member / 64 % W] &= !(1 << (member % 64));
+    }
+
+    #[inline]
     pub fn first(self) -> Option<usize> {
         let word = self.0.iter().position(|&word| word != 0)?;
         Some(word * 64 + self.0[word].trailing_zeros() as usize)

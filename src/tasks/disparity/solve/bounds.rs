@@ -9,6 +9,8 @@ use super::Span;
 pub(super) struct Bounds {
     /// The span of the best plan.
     pub best: Span,
+    /// The whole numbers next to the mean.
+    pub even: Span,
     /// The narrowest windows that are not refuted, in rising order of both ends. The span of
     /// every plan holds one of them.
     open: Vec<Span>,
@@ -17,7 +19,7 @@ pub(super) struct Bounds {
 impl Bounds {
     /// With no plan yet, and only the `even` window around the mean known to lie in every span.
     pub fn new(even: Span) -> Self {
-        Self { best: Span { lo: 0, hi: 1 }, open: vec![even] }
+        Self { best: Span { lo: 0, hi: 1 }, even, open: vec![even] }
     }
 
     /// The narrowest windows that might hold a better plan.
@@ -53,24 +55,41 @@ impl Bounds {
 
     /// Raises the bound by one step with a quick test, which is false only of windows that hold
     /// no plan. Returns false if the test allows the bound's own window.
-    pub fn tighten(&mut self, mut allows: impl FnMut(Span) -> bool) -> bool {
-        let mut window = self.least();
-        if !window.beats(self.best) || allows(window) {
-            return false;
-        }
-        let reach = self.best.hi.saturating_mul(2);
-        for (down, up) in [(1, 1), (0, 1), (1, 0)] {
-            let from = window;
-            let wider =
-                |by: u64| Span { lo: from.widened(by * down).lo, hi: from.widened(by * up).hi };
-            let (mut refuted, mut allowed) = (0, reach);
-            while allowed - refuted > 1 {
-                let by = ((refuted + allowed) / 2).min(4 * refuted + 1);
-                *(if allows(wider(by)) { &mut allowed } else { &mut refuted }) = by;
-            }
-            window = wider(refuted);
-        }
-        self.refute(window);
-        true
+    pub fn tighten(&mut self, allows: impl FnMut(Span) -> bool) -> bool {
+        let least = Some(self.least()).filter(|least| least.beats(self.best));
+        let refuted = least.and_then(|least| widest(least, self.best.hi, allows));
+        refuted.inspect(|&window| self.refute(window)).is_some()
     }
+
+    /// Whether `window` might hold a plan, which would then be better than the best.
+    pub fn worth_trying(&self, window: Span) -> bool {
+        window.beats(self.best) && self.touches(window)
+    }
+
+    /// Whether refuting `window` would bring a proof nearer.
+    pub fn touches(&self, window: Span) -> bool {
+        self.open().any(|open| window.and(open) == open)
+    }
+}
+
+/// If `allows` is false of `window`, widens that as far as it stays false, by up to `reach`.
+pub(super) fn widest(
+    mut window: Span,
+    reach: u64,
+    mut allows: impl FnMut(Span) -> bool,
+) -> Option<Span> {
+    if allows(window) {
+        return None;
+    }
+    for (down, up) in [(1, 1), (0, 1), (1, 0)] {
+        let wider =
+            |by: u64| Span { lo: window.widened(by * down).lo, hi: window.widened(by * up).hi };
+        let (mut refuted, mut allowed) = (0, reach + 1);
+        while allowed - refuted > 1 {
+            let by = refuted.midpoint(allowed).min(16 * refuted + 1);
+            *(if allows(wider(by)) { &mut allowed } else { &mut refuted }) = by;
+        }
+        window = wider(refuted);
+    }
+    Some(window)
 }

@@ -19,7 +19,7 @@ const LISTABLE: u32 = 24;
 /// Divides regions into districts.
 pub(super) struct Carver<'a> {
     map: &'a Map,
-    params: Params,
+    pub params: Params,
     pub regions: Regions<'a>,
     pub cuts: Cuts,
     pub rng: Stream,
@@ -153,26 +153,16 @@ impl<'a> Carver<'a> {
         let middle = aim.lo.midpoint(aim.hi);
         let taken = self.regions.bisect(region, middle, cap, &mut self.rng, meter)?;
         let (patch, side) = self.regions.along(region, taken, cap, &mut self.rng, meter);
-        let (from, mut breadth) = (self.found.len(), self.breadth(&patch, patch.all, aim));
+        let (from, mut breadth) = (self.found.len(), self.params.breadth);
         for _ in 0..=attempt.min(1) {
             if self.found.len() == from && !meter.halted() {
-                self.cuts.vary(&patch, patch.all, side, breadth, meter);
+                self.cuts.vary(&patch, patch.all, side, aim, breadth, meter);
                 self.cuts.pick(&patch, aim, 1, &mut self.found, meter);
-                breadth *= 3;
+                breadth *= 8.0;
             }
         }
         let cut = self.found.drain(from..).next()?;
         Some(self.regions.gather(region, cut.side))
-    }
-
-    /// How many variations a zone needs for several pairs of them to hit `aim`.
-    pub fn breadth(&self, patch: &Patch, part: u64, aim: Span) -> usize {
-        let mut sizes = [0; NODES];
-        let count =
-            nodes(part).zip(&mut sizes).map(|(node, size)| *size = patch.voters[node]).count();
-        let typical = *sizes[..count].select_nth_unstable(count * 3 / 4).1;
-        let pairs = self.params.breadth * typical as f64 / (aim.width() + 1) as f64;
-        (pairs.sqrt() as usize).clamp(16, 4000)
     }
 
     fn divide_part(&mut self, patch: &Patch, part: u64, count: usize, meter: &mut Meter) -> bool {
@@ -194,8 +184,9 @@ impl<'a> Carver<'a> {
                     any(patch.farthest(any(part, self.rng.random()), part), self.rng.random());
                 let side = grow(patch, part, start, aim.lo.midpoint(aim.hi), &mut self.rng);
                 meter.spend(60 * u64::from(size));
-                self.cuts.vary(patch, part, side, self.breadth(patch, part, aim), meter);
+                self.cuts.vary(patch, part, side, aim, self.params.breadth, meter);
             }
+
             let wanted = if count == 2 {
                 1
             } else if listed {

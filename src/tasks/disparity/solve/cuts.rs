@@ -17,6 +17,14 @@ pub(super) struct Cut {
     pub side: u64,
     pub voters: u64,
     pub length: i32,
+    /// Its place in a list that has to be cut short: lower is better.
+    rank: i32,
+}
+
+impl Cut {
+    pub fn of(patch: &Patch, part: u64, side: u64) -> Self {
+        Self { side, voters: patch.weigh(side), length: patch.border(side, part ^ side), rank: 0 }
+    }
 }
 
 /// Lists of cuts, in buffers that are used again and again.
@@ -50,20 +58,43 @@ impl Cuts {
         list.len() < limit
     }
 
-    /// Lists up to about `breadth` variations of the cut `side` in each zone.
-    pub fn vary(&mut self, patch: &Patch, part: u64, side: u64, breadth: usize, meter: &mut Meter) {
-        let base = Cut { side, voters: patch.weigh(side), length: patch.border(side, part ^ side) };
+    /// Lists variations of the cut `side` in each zone: short ones that go halfway to `aim`,
+    /// and enough of them that about `pairs` pairs fall within one province of it for each size
+    /// that it holds.
+    pub fn vary(
+        &mut self,
+        patch: &Patch,
+        part: u64,
+        side: u64,
+        aim: Span,
+        pairs: f64,
+        meter: &mut Meter,
+    ) {
+        let base = Cut::of(patch, part, side);
         (self.part, self.base) = (part, Some(base));
-        for (list, zone) in self.lists.iter_mut().zip(zones(patch, part, side)) {
+        let zones = zones(patch, part, side);
+        let mut sizes = [0; 24];
+        let front = zones.iter().flat_map(|zone| &zone.order[..zone.len.min(12)]);
+        let count =
+            front.zip(&mut sizes).map(|(&at, size)| *size = patch.voters[usize::from(at)]).count();
+        let typical = (*sizes[..count.max(1)].select_nth_unstable(count * 2 / 3).1).max(1);
+        let breadth =
+            ((pairs * typical as f64 / (aim.width() + 1) as f64).sqrt() as usize).clamp(16, 4000);
+        let pull = Pull {
+            voters: base.voters.midpoint(aim.lo.midpoint(aim.hi)),
+            scale: super::tune(7, 8.0) as f32 / typical as f32,
+        };
+        meter.spend(600);
+        for (list, zone) in self.lists.iter_mut().zip(zones) {
             list.clear();
-            list.push(base);
-            let mut longest = i32::MAX;
+            list.push(pull.ranked(base));
+            let mut worst = i32::MAX;
             for &node in &zone.order[..zone.len] {
                 let before = list.len();
-                flip(patch, part, usize::from(node), longest, list);
+                flip(patch, part, usize::from(node), pull, worst, list);
                 meter.spend(30 + 4 * before as u64 + 45 * (list.len() - before) as u64);
                 if list.len() > breadth {
-                    longest = keep_shortest(list, breadth);
+                    worst = keep_best(list, breadth);
                 }
             }
             list.sort_unstable_by_key(|cut| cut.voters);
@@ -133,26 +164,26 @@ impl Cuts {
                 if length <= longest {
                     let voters = one.voters + other.voters - base.voters;
                     let side = one.side ^ other.side ^ base.side;
-                    self.matches.push(Cut { side, voters, length });
+                    self.matches.push(Cut { side, voters, length, rank: length });
                 }
             }
             if self.matches.len() > 2 * PLENTY {
-                longest = keep_shortest(&mut self.matches, PLENTY);
+                longest = keep_best(&mut self.matches, PLENTY);
             }
         }
     }
 }
 
-/// Keeps the `count` shortest cuts, and returns the length that a cut needs to displace one.
-fn keep_shortest(list: &mut Vec<Cut>, count: usize) -> i32 {
-    let (_, dropped, _) = list.select_nth_unstable_by_key(count, |cut| cut.length);
-    let longest = dropped.length - 1;
+/// Keeps the `count` best cuts, and returns the rank that a cut needs to displace one.
+fn keep_best(list: &mut Vec<Cut>, count: usize) -> i32 {
+    let (_, dropped, _) = list.select_nth_unstable_by_key(count, |cut| cut.rank);
+    let worst = dropped.rank - 1;
     list.truncate(count);
-    longest
+    worst
 }
 
 /// Adds each cut of `list` again with `node` moved across, if that leaves both sides connected.
-fn flip(patch: &Patch, part: u64, node: usize, longest: i32, list: &mut Vec<Cut>) {
+fn flip(patch: &Patch, part: u64, node: usize, pull: Pull, worst: i32, list: &mut Vec<Cut>) {
     let (near, bit) = (patch.near[node] & part, 1 << node);
     let leaves = list[0].side & bit != 0;
     let (mirror, degree) = (if leaves { 0 } else { part }, near.count_ones() as i32);
@@ -164,9 +195,26 @@ fn flip(patch: &Patch, part: u64, node: usize, longest: i32, list: &mut Vec<Cut>
             continue;
         }
         let length = cut.length + 2 * (near & own).count_ones() as i32 - degree;
-        if length <= longest && patch.can_spare(own, node) {
-            list.push(Cut { side: cut.side ^ bit, voters: cut.voters.wrapping_add(shift), length });
+        let voters = cut.voters.wrapping_add(shift);
+        let moved = pull.ranked(Cut { side: cut.side ^ bit, voters, length, rank: 0 });
+        if moved.rank <= worst && patch.can_spare(own, node) {
+            list.push(moved);
         }
+    }
+}
+
+/// Ranks cuts by their length, and by their distance from a number of voters.
+#[derive(Clone, Copy)]
+struct Pull {
+    voters: u64,
+    scale: f32,
+}
+
+impl Pull {
+    #[inline]
+    fn ranked(self, cut: Cut) -> Cut {
+        let distance = (cut.voters.abs_diff(self.voters) as i64 as f32 * self.scale).min(1e6);
+        Cut { rank: 8 * cut.length + distance as i32, ..cut }
     }
 }
 
@@ -223,7 +271,8 @@ impl Listing<'_> {
         }
         if patch.can_spare(outside, node) {
             let change = (near & rest).count_ones() as i32 - (near & cut.side).count_ones() as i32;
-            let grown = Cut { side: self.part ^ rest, voters, length: cut.length + change };
+            let grown =
+                Cut { side: self.part ^ rest, voters, length: cut.length + change, rank: 0 };
             return self.branch(grown, fringe | near, barred);
         }
         // The outside falls apart: one piece stays, and the side takes the others.
@@ -234,7 +283,7 @@ impl Listing<'_> {
             let (side, voters) = (self.part ^ piece, voters + patch.weigh(rest ^ piece));
             if barred & !piece == 0 && voters <= self.most {
                 let length = patch.border(piece & (fringe | near), side);
-                self.branch(Cut { side, voters, length }, fringe | near, barred);
+                self.branch(Cut { side, voters, length, rank: 0 }, fringe | near, barred);
             }
         }
     }

@@ -5,7 +5,7 @@
 
 use super::carve::Carver;
 use super::floor::Floor;
-use super::{Map, Span};
+use super::{Map, Params, Span};
 use crate::search::{Meter, Search};
 
 /// A connected region that is still to be divided.
@@ -16,13 +16,13 @@ struct Job {
     cap: u64,
 }
 
-struct Hand<'c, 'a> {
-    carver: &'c mut Carver<'a>,
+struct Hand<'a> {
+    carver: Carver<'a>,
     jobs: Vec<Job>,
     districts: Vec<Vec<u32>>,
 }
 
-impl Hand<'_, '_> {
+impl Hand<'_> {
     /// Does jobs until the round ends, or just one if other workers have none.
     fn work(&mut self, margin: u64, once: bool, meter: &mut Meter) {
         let mut parts = Vec::new();
@@ -45,16 +45,21 @@ impl Hand<'_, '_> {
 
 /// A plan whose districts aim to be within `margin` of their piece's mean, unless the search
 /// ends first. `window` decides how many districts each piece gets.
-pub(super) fn draft<'c, 'a: 'c>(
+pub(super) fn draft(
     map: &Map,
     floor: &Floor,
     window: Span,
     margin: u64,
-    carvers: impl Iterator<Item = &'c mut Carver<'a>>,
+    workers: usize,
     search: &mut Search,
 ) -> Option<Vec<u32>> {
-    let hand = |carver| Hand { carver, jobs: Vec::new(), districts: Vec::new() };
-    let mut team: Vec<Hand> = carvers.map(hand).collect();
+    let params = Params::of(search);
+    let hand = |_| Hand {
+        carver: Carver::new(map, params, search.stream()),
+        jobs: Vec::new(),
+        districts: Vec::new(),
+    };
+    let mut team: Vec<Hand> = (0..workers).map(hand).collect();
     let mut jobs: Vec<Job> = (floor.pieces.iter().zip(floor.allot(window)))
         .map(|(piece, districts)| Job {
             region: piece.provinces.clone(),

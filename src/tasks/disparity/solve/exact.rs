@@ -23,7 +23,7 @@ impl Prover {
     /// Decides windows until the round ends or a plan is found.
     fn work(&mut self, mut bounds: Bounds, meter: &mut Meter) {
         while meter.running() && bounds.least().beats(bounds.best) {
-            let useful = |window: &Span| bounds.open().any(|open| window.and(open) == open);
+            let useful = |window: &Span| bounds.touches(*window);
             let window = self.question.filter(useful).unwrap_or_else(|| {
                 let window = bounds.around(self.margin);
                 self.decider.begin(window);

@@ -60,9 +60,7 @@ impl Floor {
         let (mut seen, mut pieces) = (vec![false; map.provinces()], Vec::new());
         for start in 0..map.provinces() {
             if !seen[start] {
-                let first = sweep(map, start as u32, &mut seen);
-                first.iter().for_each(|&province| seen[province as usize] = false);
-                pieces.push(Piece::new(map, sweep(map, first[first.len() - 1], &mut seen)));
+                pieces.push(Piece::new(map, sweep(map, start as u32, &mut seen)));
             }
         }
         Self { pieces, districts: map.districts as u64 }
@@ -102,14 +100,20 @@ impl Floor {
     }
 }
 
-/// The unseen provinces that `start` reaches, in breadth-first order. They are then seen.
-fn sweep(map: &Map, start: u32, seen: &mut [bool]) -> Vec<u32> {
-    let (mut provinces, mut at) = (vec![start], 0);
-    seen[start as usize] = true;
-    while let Some(&province) = provinces.get(at) {
-        at += 1;
-        let near = map.neighbours(province as usize).iter();
-        provinces.extend(near.filter(|&&p| !std::mem::replace(&mut seen[p as usize], true)));
+/// The unseen provinces that `start` reaches, in breadth-first order from the one that is
+/// farthest from it. They are then seen.
+pub(super) fn sweep(map: &Map, start: u32, seen: &mut [bool]) -> Vec<u32> {
+    let mut order = vec![start];
+    for _ in 0..2 {
+        order.iter().for_each(|&province| seen[province as usize] = false);
+        order.drain(..order.len() - 1);
+        seen[order[0] as usize] = true;
+        let mut at = 0;
+        while let Some(&province) = order.get(at) {
+            at += 1;
+            let near = map.neighbours(province as usize).iter();
+            order.extend(near.filter(|&&p| !std::mem::replace(&mut seen[p as usize], true)));
+        }
     }
-    provinces
+    order
 }

@@ -79,8 +79,8 @@ impl<'a> Narrowing<'a> {
         }
     }
 
-    /// Runs one round, and returns the steps that it was given.
-    pub fn advance(&mut self, record: &mut Record, search: &mut Search) -> u64 {
+    /// Runs one round.
+    pub fn advance(&mut self, record: &mut Record, search: &mut Search) {
         while self.team.len() < search.workers().min(1 + MOST_PROVINCES / self.map.provinces()) {
             let repairer = Repairer::new(self.map, self.params, search.stream());
             self.team.push(Worker { repairer, fitted: Vec::new() });
@@ -104,17 +104,22 @@ impl<'a> Narrowing<'a> {
         });
         self.collect(record, search);
         self.review(steps, record);
-        steps
     }
 
     fn redraft(&mut self, record: &mut Record, search: &mut Search) {
-        let margin = tune(31, 0.0) as u64;
-        let carvers = self.team.iter_mut().map(|worker| &mut worker.repairer.carver);
+        let margin = if self.map.provinces() < 15 * self.map.districts {
+            record.bounds.even.lo / 100
+        } else {
+            tune(31, 0.0) as u64
+        };
+        let hubless = super::hubs::without_hubs(self.map);
+        let map = hubless.as_ref().unwrap_or(self.map);
         if let Some(plan) =
-            draft(self.map, self.floor, record.bounds.least(), margin, carvers, search)
+            draft(map, self.floor, record.bounds.least(), margin, self.team.len(), search)
         {
             record.offer(&plan, "recursive bisection", search);
             self.plan.load(self.map, &plan);
+
             if tune(99, 0.0) > 0.0 {
                 let mut v = self.plan.voters.clone();
                 v.sort();

@@ -8,9 +8,6 @@ use super::Map;
 use super::patch::{NODES, Patch};
 use crate::search::{Meter, Stream};
 
-/// A province with more neighbours than this is no short cut in a sweep.
-const HUB: usize = 24;
-
 /// What a province is to the current pass. Nodes of a patch are their own numbers.
 const OUTSIDE: u8 = u8::MAX;
 const UNSEEN: u8 = OUTSIDE - 1;
@@ -25,6 +22,7 @@ pub(super) struct Regions<'a> {
     state: Vec<u8>,
     queue: Vec<u32>,
     spare: Vec<u32>,
+    seen: Vec<u32>,
     /// Each province's node in the last patch that held it.
     pub node: Vec<u8>,
 }
@@ -32,7 +30,7 @@ pub(super) struct Regions<'a> {
 impl<'a> Regions<'a> {
     pub fn new(map: &'a Map) -> Self {
         let (state, node) = (vec![OUTSIDE; map.provinces()], vec![0; map.provinces()]);
-        Self { map, state, node, queue: Vec::new(), spare: Vec::new() }
+        Self { map, state, node, queue: Vec::new(), spare: Vec::new(), seen: Vec::new() }
     }
 
     fn mark(&mut self, region: &[u32], state: u8) {
@@ -55,57 +53,52 @@ impl<'a> Regions<'a> {
             let far = self.queue.len() - 1 - rng.random_range(0..=self.queue.len() / 16);
             start = self.queue[far];
         }
-        let taken = (!meter.halted()).then(|| self.peel(voters, cap, meter));
-        self.mark(region, OUTSIDE);
-        let taken = taken.filter(|&taken| taken > 0)?;
-        self.spare.truncate(taken);
-        self.spare.iter().for_each(|&province| self.state[province as usize] = SEEN);
-        self.spare.extend(self.queue.iter().filter(|&&p| self.state[p as usize] != SEEN));
-        region.copy_from_slice(&self.spare);
-        self.mark(&region[..taken], OUTSIDE);
-        Some(taken)
+        if !meter.halted() {
+            let weight = self.peel(voters, cap, meter);
+            self.creep(voters.saturating_sub(weight), cap, meter);
+        }
+        let mut taken = 0;
+        for at in 0..region.len() {
+            if std::mem::replace(&mut self.state[region[at] as usize], OUTSIDE) == BEYOND {
+                region.swap(taken, at);
+                taken += 1;
+            }
+        }
+        (taken > 0 && !meter.halted()).then_some(taken)
     }
 
-    /// Fills the queue with `region` in breadth-first order. A hub lets one neighbour through at
-    /// a time, and only when there is no other way on.
+    /// Fills the queue with `region` in breadth-first order.
     fn sweep(&mut self, region: &[u32], start: u32, meter: &mut Meter) {
         self.mark(region, UNSEEN);
-        let Self { map, state, queue, spare: hubs, .. } = self;
+        self.flood(start, UNSEEN, usize::MAX, meter);
+    }
+
+    /// Fills the queue with up to about `most` provinces of state `within` that `start`
+    /// reaches, which become `SEEN`.
+    fn flood(&mut self, start: u32, within: u8, most: usize, meter: &mut Meter) {
+        let Self { map, state, queue, .. } = self;
         queue.clear();
         queue.push(start);
-        hubs.clear();
         state[start as usize] = SEEN;
-        let (mut at, mut passed) = (0, [].iter());
-        while queue.len() < region.len() && !meter.halted() {
-            let mut meet = |next: &&u32| {
-                let unseen = state[**next as usize] == UNSEEN;
-                if unseen {
-                    state[**next as usize] = SEEN;
+        let mut at = 0;
+        while at < queue.len() && queue.len() < most && !meter.halted() {
+            meter.spend(25);
+            for &next in map.neighbours(queue[at] as usize) {
+                if state[next as usize] == within {
+                    state[next as usize] = SEEN;
+                    queue.push(next);
                 }
-                unseen
-            };
-            if let Some(&province) = queue.get(at) {
-                at += 1;
-                meter.spend(25);
-                match map.neighbours(province as usize) {
-                    near if near.len() > HUB => hubs.push(province),
-                    near => queue.extend(near.iter().filter(meet)),
-                }
-            } else if let Some(&next) = passed.find(&mut meet) {
-                queue.push(next);
-            } else {
-                let Some(hub) = hubs.pop() else { break };
-                passed = map.neighbours(hub as usize).iter();
             }
+            at += 1;
         }
     }
 
     /// Grows a side in `spare` from the end of the last sweep backwards, so that the rest stays
-    /// connected, and returns the length at which it is nearest to `voters`.
-    fn peel(&mut self, voters: u64, cap: u64, meter: &mut Meter) -> usize {
+    /// connected. It stops short of `voters`, and returns what it has.
+    fn peel(&mut self, voters: u64, cap: u64, meter: &mut Meter) -> u64 {
         let Self { map, state, queue, spare: side, .. } = self;
         side.clear();
-        let (mut weight, mut best) = (0, (u64::MAX, 0));
+        let mut weight = 0;
         for &province in queue[1..].iter().rev() {
             meter.spend(25);
             let near = map.neighbours(province as usize);
@@ -113,12 +106,12 @@ impl<'a> Regions<'a> {
                 state[province as usize] = WAITING;
                 continue;
             }
-            let mut at = side.len();
+            let (before, mut at, mut more) = (side.len(), side.len(), 0);
             side.push(province);
             state[province as usize] = BEYOND;
             while let Some(&joined) = side.get(at) {
                 at += 1;
-                weight += map.voters[joined as usize].min(cap);
+                more += map.voters[joined as usize].min(cap);
                 for &next in map.neighbours(joined as usize) {
                     if state[next as usize] == WAITING {
                         state[next as usize] = BEYOND;
@@ -126,12 +119,72 @@ impl<'a> Regions<'a> {
                     }
                 }
             }
-            best = best.min((weight.abs_diff(voters), side.len()));
-            if weight >= voters || meter.halted() {
+            if before > 0 && weight + more > voters || meter.halted() {
+                side.drain(before..).for_each(|province| state[province as usize] = SEEN);
                 break;
             }
+            weight += more;
         }
-        best.1
+        for &province in queue.iter() {
+            let state = &mut state[province as usize];
+            *state = if *state == BEYOND { BEYOND } else { UNSEEN };
+        }
+        weight
+    }
+
+    /// Adds about `wanted` voters to the side in `spare`, layer by layer. It takes only
+    /// provinces whose other neighbours are seen to stay connected, or to be a small pocket.
+    fn creep(&mut self, mut wanted: u64, cap: u64, meter: &mut Meter) {
+        let sight = (self.queue.len() / 6).clamp(8, 48);
+        let (map, mut at) = (self.map, 0);
+        while let Some(&inside) = self.spare.get(at).filter(|_| !meter.halted()) {
+            at += 1;
+            meter.spend(10);
+            for &province in map.neighbours(inside as usize) {
+                if self.state[province as usize] != UNSEEN {
+                    continue;
+                }
+                let (before, mut more) = (self.spare.len(), map.voters[province as usize].min(cap));
+                if more / 2 >= wanted {
+                    return;
+                }
+                self.state[province as usize] = BEYOND;
+                self.spare.push(province);
+                let (mut seen, mut open) = (std::mem::take(&mut self.seen), 0);
+                for &end in map.neighbours(province as usize) {
+                    if self.state[end as usize] == UNSEEN && open < 2 {
+                        self.flood(end, UNSEEN, sight, meter);
+                        let touches = |&p: &u32| {
+                            map.neighbours(p as usize)
+                                .iter()
+                                .any(|&q| self.state[q as usize] == WAITING)
+                        };
+                        if self.queue.len() >= sight || self.queue.iter().any(touches) {
+                            open += usize::from(open == 0 || !self.queue.iter().any(touches));
+                            self.queue.iter().for_each(|&p| self.state[p as usize] = WAITING);
+                            seen.extend(&self.queue);
+                        } else {
+                            more += self
+                                .queue
+                                .iter()
+                                .map(|&p| map.voters[p as usize].min(cap))
+                                .sum::<u64>();
+                            self.spare.extend(&self.queue);
+                        }
+                    }
+                }
+                seen.drain(..).for_each(|p| self.state[p as usize] = UNSEEN);
+                self.seen = seen;
+                let taken = open == 1 && more / 2 < wanted;
+                let state = if taken { BEYOND } else { UNSEEN };
+                self.spare[before..].iter().for_each(|&p| self.state[p as usize] = state);
+                if taken {
+                    wanted = wanted.saturating_sub(more);
+                } else {
+                    self.spare.truncate(before);
+                }
+            }
+        }
     }
 
     /// The patch of a region that has no more provinces than a patch has nodes.

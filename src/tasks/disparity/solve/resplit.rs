@@ -124,8 +124,7 @@ impl<'a> Resplitter<'a> {
         if meter.halted() {
             return None;
         }
-        let now =
-            Cut { side, voters: patch.weigh(side), length: patch.border(side, patch.all ^ side) };
+        let now = Cut::of(&patch, patch.all, side);
         self.found.clear();
         let most = one.max(other).max(window.hi) + window.width() + window.miss(one);
         if self.region.len() <= tune(13, 22.0) as usize
@@ -133,8 +132,9 @@ impl<'a> Resplitter<'a> {
         {
             return Some((patch, now));
         }
-        let breadth = carver.breadth(&patch, patch.all, window);
-        carver.cuts.vary(&patch, patch.all, side, breadth, meter);
+        let middle = (total / 2).saturating_sub(window.width() / 2);
+        let aim = Span { lo: middle, hi: middle + window.width() };
+        carver.cuts.vary(&patch, patch.all, side, aim, carver.params.breadth, meter);
         self.found.push(now);
         let both = window.and(window.left_of(total));
         let halfway =

@@ -75,6 +75,13 @@ impl Span {
         Self { lo: self.lo.saturating_mul(count as u64), hi: self.hi.saturating_mul(count as u64) }
     }
 
+    /// The fewest and the most districts of this window that `total` voters make, if any.
+    #[inline]
+    pub fn counts(self, total: u64) -> Option<Self> {
+        let counts = Self { lo: total.div_ceil(self.hi).max(1), hi: total / self.lo };
+        (counts.lo <= counts.hi).then_some(counts)
+    }
+
     /// What is left of `total` when a size of this span is taken from it.
     #[inline]
     pub fn left_of(self, total: u64) -> Self {

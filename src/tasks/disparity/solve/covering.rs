@@ -1,0 +1,124 @@
+//! Exact-cover local search in ever narrower windows.
+//!
+//! With few provinces a district, one bad spot can rule a window out while its neighbour is
+//! easy. So each worker tries its own windows, and puts the province that it cannot cover to an
+//! exact test, which both saves time and raises the bound.
+
+use super::aim::Aim;
+use super::cover::Cover;
+use super::plan::Plan;
+use super::scan::refute_at;
+use super::spot::Spot;
+use super::{Bounds, Map, Record, Span, tune};
+use crate::search::{Meter, Search};
+
+struct Worker<'a> {
+    cover: Cover<'a>,
+    spot: Spot,
+    aim: Aim,
+    /// Rounds in this window, the least shortfall in it, and the round that had that.
+    age: u64,
+    least: (usize, u64),
+    /// The centres that have been tested for this window.
+    tested: Vec<u32>,
+    found: Option<Vec<u32>>,
+    refuted: Vec<Span>,
+}
+
+impl Worker<'_> {
+    fn work(&mut self, map: &Map, bounds: &Bounds, meter: &mut Meter) {
+        if let Some(centre) = self.cover.hardest().filter(|centre| !self.tested.contains(centre)) {
+            self.tested.push(centre);
+            let (window, reach) = (self.cover.window, bounds.best.hi);
+            self.refuted.extend(refute_at(
+                map,
+                &mut self.spot,
+                centre,
+                window,
+                tune(36, 30.0) as usize,
+                reach,
+                meter,
+            ));
+        }
+        if self.refuted.is_empty() {
+            self.found = self.cover.search(meter);
+        }
+        self.age += 1;
+        self.least = self.least.min((self.cover.shortfall(), self.age));
+    }
+
+    fn set_window(&mut self, bounds: &Bounds) {
+        self.aim.refresh(bounds);
+        self.cover.aim(self.aim.window(bounds.best));
+        (self.age, self.least) = (0, (usize::MAX, 0));
+        self.tested.clear();
+    }
+}
+
+pub(super) struct Covering<'a> {
+    map: &'a Map,
+    team: Vec<Worker<'a>>,
+    rounds: u64,
+}
+
+impl<'a> Covering<'a> {
+    pub fn new(map: &'a Map) -> Self {
+        Self { map, team: Vec::new(), rounds: 0 }
+    }
+
+    pub fn advance(&mut self, record: &mut Record, search: &mut Search) {
+        while self.team.len() < search.workers() {
+            let mut worker = Worker {
+                cover: Cover::new(self.map, search.stream()),
+                spot: Spot::new(),
+                aim: Aim::new(&record.bounds),
+                age: 0,
+                least: (0, 0),
+                tested: Vec::new(),
+                found: None,
+                refuted: Vec::new(),
+            };
+            worker.set_window(&record.bounds);
+            worker.cover.adopt(&Plan::new(self.map, &record.plan).members);
+            self.team.push(worker);
+        }
+        for worker in &mut self.team {
+            if !record.bounds.worth_trying(worker.cover.window) {
+                worker.set_window(&record.bounds);
+            }
+        }
+        search
+            .round(1, &mut self.team, |worker, meter| worker.work(self.map, &record.bounds, meter));
+        self.rounds += 1;
+        let patience = 5 + (self.rounds as f64 * tune(35, 0.05)) as u64;
+        for worker in &mut self.team {
+            if tune(92, 0.0) > 0.0
+                && (!worker.refuted.is_empty()
+                    || worker.found.is_some()
+                    || worker.age > worker.least.1 + patience)
+            {
+                let w = worker.cover.window;
+                eprintln!(
+                    "{} {}..{} {:.4} age {} found {} refuted {:?} {}",
+                    self.rounds,
+                    w.lo,
+                    w.hi,
+                    w.hi as f64 / w.lo as f64,
+                    worker.age,
+                    worker.found.is_some(),
+                    worker.refuted,
+                    worker.cover.debug()
+                );
+            }
+            worker.refuted.drain(..).for_each(|window| record.bounds.refute(window));
+            if let Some(plan) = worker.found.take() {
+                record.offer(&plan, "exact-cover search", search);
+                worker.aim.succeed(&record.bounds, worker.age <= patience);
+            } else if worker.age > worker.least.1 + patience {
+                let stuck = worker.cover.stuck();
+                worker.aim.fail(&record.bounds, stuck, &mut worker.cover.rng);
+                worker.set_window(&record.bounds);
+            }
+        }
+    }
+}

@@ -1,0 +1,262 @@
+//! A plan that is being carved: its districts so far, and the free provinces, which stay
+//! connected within each piece of the map.
+
+use rand::Rng;
+
+use super::area::{Area, PLACES};
+use super::{Floor, Map, Span, tune};
+use crate::search::Stream;
+
+const FREE: u32 = u32::MAX;
+
+/// What is left to carve of one piece of the map.
+#[derive(Clone, Copy)]
+pub(super) struct Rest {
+    pub voters: u64,
+    pub districts: usize,
+    /// The mean of all the districts of the piece.
+    pub mean: f64,
+}
+
+pub(super) struct Front<'a> {
+    map: &'a Map,
+    pub window: Span,
+    /// Each province's district, or `FREE`.
+    pub plan: Vec<u32>,
+    members: Vec<Vec<u32>>,
+    /// The numbers of the districts that are still to be carved.
+    pub unused: Vec<u32>,
+    piece: Vec<u32>,
+    rests: Vec<Rest>,
+    /// The provinces in the order of the sweep, and each one's place in it and its depth.
+    order: Vec<u32>,
+    place: Vec<u32>,
+    depth: Vec<f32>,
+    /// No province before this place is free.
+    cursor: usize,
+    /// A province is marked while it holds `stamp`.
+    marks: Vec<u32>,
+    stamp: u32,
+    queue: Vec<(f32, u32)>,
+    scratch: Vec<u16>,
+}
+
+impl<'a> Front<'a> {
+    /// Nothing is carved yet. The sweep ends at a random far end of each piece.
+    pub fn new(map: &'a Map, floor: &Floor, window: Span, rng: &mut Stream) -> Self {
+        let count = map.provinces();
+        let mut front = Self {
+            map,
+            window,
+            plan: vec![FREE; count],
+            members: vec![Vec::new(); map.districts],
+            unused: (0..map.districts as u32).rev().collect(),
+            piece: vec![0; count],
+            rests: Vec::new(),
+            order: Vec::new(),
+            place: vec![0; count],
+            depth: vec![0.0; count],
+            cursor: 0,
+            marks: vec![0; count],
+            stamp: 0,
+            queue: Vec::new(),
+            scratch: vec![0; count],
+        };
+        for (piece, districts) in floor.pieces.iter().zip(floor.allot(window)) {
+            let mut end = piece.provinces[rng.random_range(0..piece.provinces.len())];
+            for _ in 0..tune(80, 1.0) as usize + 1 {
+                front.flood(end, |_, _| false);
+                end = front.queue[front.queue.len() - 1].1;
+            }
+            for &(steps, province) in front.queue.iter().rev() {
+                front.place[province as usize] = front.order.len() as u32;
+                front.order.push(province);
+                front.depth[province as usize] = -steps;
+                front.piece[province as usize] = front.rests.len() as u32;
+            }
+            let voters = piece.provinces.iter().map(|&p| map.voters[p as usize]).sum();
+            front.rests.push(Rest { voters, districts, mean: voters as f64 / districts as f64 });
+        }
+        for _ in 0..3 {
+            for province in 0..count {
+                let near = map.neighbours(province);
+                let sum: f32 = near.iter().map(|&next| front.depth[next as usize]).sum();
+                front.depth[province] = (sum + front.depth[province]) / (near.len() + 1) as f32;
+            }
+        }
+        front
+    }
+
+    pub fn free(&self, province: u32) -> bool {
+        self.plan[province as usize] == FREE
+    }
+
+    pub fn rest(&self, province: u32) -> Rest {
+        self.rests[self.piece[province as usize] as usize]
+    }
+
+    /// Fills the queue with the free provinces that `start` reaches, and their distances, until
+    /// `enough` says so of the latest one and their number.
+    fn flood(&mut self, start: u32, mut enough: impl FnMut(u32, usize) -> bool) {
+        self.stamp += 1;
+        self.marks[start as usize] = self.stamp;
+        self.queue.clear();
+        self.queue.push((0.0, start));
+        let mut at = 0;
+        while let Some(&(steps, province)) = self.queue.get(at) {
+            at += 1;
+            for &next in self.map.neighbours(province as usize) {
+                if self.free(next) && self.marks[next as usize] != self.stamp {
+                    self.marks[next as usize] = self.stamp;
+                    self.queue.push((steps + 1.0, next));
+                    if enough(next, self.queue.len()) {
+                        return;
+                    }
+                }
+            }
+        }
+    }
+
+    /// The first free province that is not `busy`, or if that is well behind the front, the
+    /// first of all.
+    pub fn next(&mut self, busy: impl Fn(u32) -> bool) -> Option<u32> {
+        self.cursor += self.order[self.cursor..].iter().position(|&p| self.free(p))?;
+        let first = self.order[self.cursor];
+        let (piece, depth) = (self.piece[first as usize], self.depth[first as usize]);
+        let ahead = self.order[self.cursor..].iter().copied().filter(|&p| self.free(p));
+        let mut near = ahead.take_while(|&p| {
+            self.piece[p as usize] != piece || self.depth[p as usize] < depth + 6.0
+        });
+        Some(near.find(|&province| !busy(province)).unwrap_or(first))
+    }
+
+    /// Fills `area` with the free provinces around `seed`, enough for about `districts`.
+    pub fn survey(&mut self, seed: u32, districts: usize, area: &mut Area, rng: &mut Stream) {
+        let (map, mut wanted) = (self.map, self.window.times(districts).hi);
+        self.flood(seed, |province, count| {
+            wanted = wanted.saturating_sub(map.voters[province as usize]);
+            count == PLACES || (wanted == 0 && count >= 80)
+        });
+        let lean = tune(63, 7.0) as f32;
+        for (key, province) in &mut self.queue {
+            *key = (*key + lean * self.depth[*province as usize] + rng.random::<f32>() / 4.0)
+                / (1.0 + lean);
+        }
+        self.queue.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let plan = &self.plan;
+        area.fill(map, &self.queue, |province| plan[province as usize] == FREE, &mut self.scratch);
+    }
+
+    /// Carves the first `wanted` of `districts`, or the nearest number of them that leaves the
+    /// free provinces connected and with a possible total. Says whether it carved any.
+    pub fn carve(&mut self, districts: Vec<Vec<u32>>, wanted: usize) -> bool {
+        let mut carved = Vec::new();
+        for district in districts {
+            if district.is_empty()
+                || !district.iter().all(|&p| self.free(p))
+                || self.rest(district[0]).districts == 0
+            {
+                break;
+            }
+            carved.push(self.add(district));
+            if carved.len() >= wanted && self.sound(&carved) {
+                return true;
+            }
+        }
+        while !carved.is_empty() && !self.sound(&carved) {
+            carved.pop().into_iter().for_each(|district| self.release(district));
+        }
+        !carved.is_empty()
+    }
+
+    fn add(&mut self, provinces: Vec<u32>) -> u32 {
+        let district = self.unused.pop().unwrap_or(0);
+        let rest = &mut self.rests[self.piece[provinces[0] as usize] as usize];
+        rest.districts -= 1;
+        for &province in &provinces {
+            self.plan[province as usize] = district;
+            rest.voters -= self.map.voters[province as usize];
+        }
+        self.members[district as usize] = provinces;
+        district
+    }
+
+    fn release(&mut self, district: u32) {
+        let provinces = std::mem::take(&mut self.members[district as usize]);
+        let rest = &mut self.rests[self.piece[provinces[0] as usize] as usize];
+        rest.districts += 1;
+        for &province in &provinces {
+            self.plan[province as usize] = FREE;
+            rest.voters += self.map.voters[province as usize];
+            self.cursor = self.cursor.min(self.place[province as usize] as usize);
+        }
+        self.unused.push(district);
+    }
+
+    /// Whether what is left after the `carved` districts is connected and has a possible total.
+    fn sound(&mut self, carved: &[u32]) -> bool {
+        let provinces = || carved.iter().flat_map(|&district| &self.members[district as usize]);
+        let rest = self.rest(self.members[carved[0] as usize][0]);
+        let near = provinces().flat_map(|&province| self.map.neighbours(province as usize));
+        let mut ring: Vec<u32> = near.copied().filter(|&next| self.free(next)).collect();
+        ring.sort_unstable();
+        ring.dedup();
+        if !self.window.times(rest.districts).holds(rest.voters)
+            || (rest.districts == 0 && !ring.is_empty())
+        {
+            return false;
+        }
+        let mut open = false;
+        while let Some(start) = ring.pop() {
+            let (map, mut missing) = (self.map, ring.len());
+            let mut voters = map.voters[start as usize];
+            let large = |count| count > PLACES / 2;
+            self.flood(start, |province, count| {
+                missing -= usize::from(ring.binary_search(&province).is_ok());
+                voters += map.voters[province as usize];
+                large(count) && (missing == 0 || open)
+            });
+            let sound = match large(self.queue.len()) {
+                true => !std::mem::replace(&mut open, true),
+                false => self.window.counts(voters).is_some(),
+            };
+            if !sound {
+                return false;
+            }
+            ring.retain(|&province| self.marks[province as usize] != self.stamp);
+        }
+        true
+    }
+
+    /// The provinces that were passed or freed when districts were last given back.
+    pub fn walked(&self) -> impl Iterator<Item = u32> {
+        self.queue.iter().map(|entry| entry.1)
+    }
+
+    /// Frees the `count` districts nearest to the free province `spot`.
+    pub fn give_back(&mut self, spot: u32, mut count: usize) {
+        self.stamp += 1;
+        self.queue.clear();
+        self.queue.push((0.0, spot));
+        let (mut at, mut freed) = (0, Vec::new());
+        while let Some(&(_, province)) = self.queue.get(at).filter(|_| count > 0 && at < 4 * PLACES)
+        {
+            at += 1;
+            for &next in self.map.neighbours(province as usize) {
+                if count == 0 {
+                    break;
+                }
+                if !self.free(next) {
+                    let district = self.plan[next as usize];
+                    freed.extend(self.members[district as usize].iter().map(|&p| (0.0, p)));
+                    self.release(district);
+                    count -= 1;
+                }
+                if std::mem::replace(&mut self.marks[next as usize], self.stamp) != self.stamp {
+                    self.queue.push((0.0, next));
+                }
+            }
+        }
+        self.queue.append(&mut freed);
+    }
+}
