@@ -11,8 +11,8 @@ const MOST_COPIES: usize = 8;
 /// all be busy with cases, and would keep that one waiting.
 pub(crate) fn map<I: Send, R: Send>(items: Vec<I>, work: impl Fn(I) -> R + Send + Sync) -> Vec<R> {
     match rayon::current_thread_index() {
-        Some(_) => items.into_par_iter().map(work).collect(),
-        None => items.into_iter().map(work).collect(),
+        Some(_) if items.len() > 1 => items.into_par_iter().map(work).collect(),
+        _ => items.into_iter().map(work).collect(),
     }
 }
 

@@ -1,15 +1,22 @@
 //! Writes the answer, which is nearly all zeros, in bands of cells. Each band is a copy of a
-//! ready text of zeros with its leaders spliced in, made while the band before is being written.
+//! ready text of zeros with its leaders spliced in. Threads make bands side by side, and write
+//! them in turn.
 
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::Grid;
 use super::solve::{Leader, Leaders};
+use crate::os::cpu::Vectors;
 use crate::os::pages::Pages;
 use crate::os::threads;
 
 /// Cells in a band.
 const BAND: usize = 1 << 17;
+
+/// A band with more leaders than this takes longer to make than to write.
+const CROWDED: usize = BAND / 128;
 
 /// Short copies move this many bytes, whatever their length, and the next one overwrites the rest.
 const STRIDE: usize = 64;
@@ -24,49 +31,55 @@ pub(super) fn write(
     let lists = threads::map(lists.iter_mut().collect(), |list| by_band(list, bands));
     let leaders = |band: usize| lists.iter().map(move |list| list[band]);
     let most = (0..bands).map(|band| leaders(band).map(<[_]>::len).sum()).max().unwrap_or(0);
+    let lanes = if most > CROWDED { rayon::current_num_threads().min(3) } else { 1 };
 
     // A row longer than a band has at most one line end in it, like a row just a cell longer.
     let period = columns.min(band_size + 1);
-    let (zeros_size, text_size) =
-        (2 * (band_size + period) + STRIDE, 2 * band_size + 9 * most + STRIDE);
-    let mut memory = Pages::zeroed(zeros_size + 2 * text_size);
+    let zeros_size = 2 * (band_size + period) + STRIDE;
+    let text_size = 2 * band_size + 9 * most + STRIDE;
+    let mut memory = Pages::zeroed(zeros_size + lanes * text_size);
     let (zeros, texts) = memory.split_at_mut(zeros_size);
     zeros.as_chunks_mut().0.fill(*b"0 ");
     zeros.iter_mut().skip(2 * period - 1).step_by(2 * period).for_each(|byte| *byte = b'\n');
 
-    let (mut ready, mut next) = texts.split_at_mut(text_size);
-    let (mut sorter, mut waiting) = (Sorter::new(band_size, most), Text::Zeros(&[]));
-    for band in 0..bands {
-        let first = band * BAND;
-        let zeros = &zeros[2 * (period - period.min(columns - first % columns))..];
-        let size = band_size.min(cells - first);
-        waiting = if leaders(band).all(<[_]>::is_empty) {
-            out.write_all(waiting.bytes(ready))?;
-            Text::Zeros(&zeros[..2 * size])
-        } else {
-            let make = || splice(sorter.sort(leaders(band)), zeros, size, next);
-            let (written, length) = rayon::join(|| out.write_all(waiting.bytes(ready)), make);
-            written?;
-            std::mem::swap(&mut ready, &mut next);
-            Text::Spliced(length)
-        };
+    let (next, turns) = (AtomicUsize::new(0), Turns::new(out));
+    let written = threads::map(texts.chunks_mut(text_size).collect(), |text| {
+        let mut sorter = Sorter::new(band_size, most);
+        let taken = std::iter::repeat_with(|| next.fetch_add(1, SeqCst));
+        taken.take_while(|&band| band < bands).try_for_each(|band| {
+            let (first, size) = (band * BAND, band_size.min(cells - band * BAND));
+            let zeros = &zeros[2 * (period - period.min(columns - first % columns))..];
+            if leaders(band).all(<[_]>::is_empty) {
+                return turns.write(band, &zeros[..2 * size]);
+            }
+            let length = splice(sorter.sort(leaders(band)), zeros, size, text);
+            turns.write(band, &text[..length])
+        })
+    });
+    written.into_iter().collect()
+}
+
+/// An output that takes its bands in order. After an error it writes no more.
+struct Turns<'a> {
+    /// The next band, and the output while it works.
+    state: Mutex<(usize, Option<&'a mut (dyn Write + Send)>)>,
+    passed: Condvar,
+}
+
+impl<'a> Turns<'a> {
+    fn new(out: &'a mut (dyn Write + Send)) -> Self {
+        Self { state: Mutex::new((0, Some(out))), passed: Condvar::new() }
     }
-    out.write_all(waiting.bytes(ready))
-}
 
-/// A band's text.
-enum Text<'a> {
-    Zeros(&'a [u8]),
-    /// So many bytes of a buffer.
-    Spliced(usize),
-}
-
-impl<'a> Text<'a> {
-    fn bytes(&self, buffer: &'a [u8]) -> &'a [u8] {
-        match *self {
-            Self::Zeros(zeros) => zeros,
-            Self::Spliced(length) => &buffer[..length],
-        }
+    fn write(&self, band: usize, text: &[u8]) -> io::Result<()> {
+        let state =
+            self.state.lock().and_then(|state| self.passed.wait_while(state, |s| s.0 < band));
+        let (next, out) = &mut *state.unwrap_or_else(PoisonError::into_inner);
+        let written = out.as_mut().map_or(Ok(()), |out| out.write_all(text));
+        out.take_if(|_| written.is_err());
+        *next += 1;
+        self.passed.notify_all();
+        written
     }
 }
 
@@ -105,7 +118,7 @@ impl Sorter {
     /// The cells of the result count from the start of the band.
     fn sort<'a>(&mut self, lists: impl Iterator<Item = &'a [Leader]> + Clone) -> &[Leader] {
         let leaders = lists.flatten().map(|leader| (leader.cell as usize % BAND, leader.boss));
-        crate::os::cpu::Vectors::best().run(
+        Vectors::best().run(
             #[inline(always)]
             || {
                 self.marks.fill(0);

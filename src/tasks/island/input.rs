@@ -62,7 +62,17 @@ impl Seen {
         let shift = mask.count_ones();
         Vectors::best().run(
             #[inline(always)]
-            move || heights.iter().for_each(|&h| words[h as usize & mask] |= 1 << (h >> shift)),
+            move || {
+                let mut add = |height: u32| words[height as usize & mask] |= 1 << (height >> shift);
+                // Eight are read before any is written, so that no read waits for a write.
+                let (eights, rest) = heights.as_chunks::<8>();
+                for &eight in eights {
+                    for height in eight {
+                        add(height);
+                    }
+                }
+                rest.iter().copied().for_each(add);
+            },
         );
     }
 

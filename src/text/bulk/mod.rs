@@ -6,14 +6,12 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-#[cfg(target_arch = "x86_64")]
-mod avx512;
 mod portable;
 
 use std::ops::RangeInclusive;
 
 use super::is_space;
-use crate::os::cpu::{Vectors, Width};
+use crate::os::cpu::Vectors;
 use crate::os::threads;
 
 /// Bytes in a piece. Its numbers are still in the cache when they are checked.
@@ -85,26 +83,22 @@ fn size(pieces: &[(&[u8], usize)]) -> (usize, usize) {
 
 /// None if a byte is neither a digit nor whitespace.
 fn count(text: &[u8], vectors: Vectors) -> Option<usize> {
-    match vectors.width() {
-        Width::Portable => portable::count(text, portable::classify),
-        // SAFETY, both: `vectors` shows that the processor has the features.
-        #[cfg(target_arch = "x86_64")]
-        Width::Avx2 => unsafe { avx2::count(text) },
-        #[cfg(target_arch = "x86_64")]
-        Width::Avx512 => unsafe { avx512::count(text) },
+    #[cfg(target_arch = "x86_64")]
+    if vectors.has_avx2() {
+        // SAFETY: `vectors` shows that the processor has the features.
+        return unsafe { avx2::count(text) };
     }
+    vectors.run(|| portable::count(text, portable::classify))
 }
 
 /// `numbers` has a place for each number that `count` found. False if one is too large.
 fn convert(text: &[u8], numbers: &mut [u32], vectors: Vectors) -> bool {
-    match vectors.width() {
-        Width::Portable => portable::convert(text, numbers, portable::classify),
-        // SAFETY, both: `vectors` shows that the processor has the features.
-        #[cfg(target_arch = "x86_64")]
-        Width::Avx2 => unsafe { avx2::convert(text, numbers) },
-        #[cfg(target_arch = "x86_64")]
-        Width::Avx512 => unsafe { avx512::convert(text, numbers) || avx2::convert(text, numbers) },
+    // SAFETY: `vectors` shows that the processor has the features.
+    #[cfg(target_arch = "x86_64")]
+    if vectors.has_avx2() && unsafe { avx2::convert(text, numbers) } {
+        return true;
     }
+    vectors.run(|| portable::convert(text, numbers))
 }
 
 fn within(numbers: &[u32], range: &RangeInclusive<u32>, vectors: Vectors) -> bool {
@@ -116,17 +110,6 @@ fn within(numbers: &[u32], range: &RangeInclusive<u32>, vectors: Vectors) -> boo
                 <= most - least
         },
     )
-}
-
-/// Calls `visit` with the offset of every 64 bytes, and lastly with the rest and some spaces.
-#[inline(always)]
-fn each_block(text: &[u8], mut visit: impl FnMut(usize, &[u8; 64])) {
-    let (blocks, rest) = text.as_chunks();
-    let mut last = [b' '; 64];
-    last[..rest.len()].copy_from_slice(rest);
-    for at in 0..=blocks.len() {
-        visit(at * 64, blocks.get(at).unwrap_or(&last));
-    }
 }
 
 #[cfg(test)]

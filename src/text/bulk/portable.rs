@@ -1,7 +1,5 @@
 //! Numbers from bit masks of the digits, eight digits at a time in an ordinary register.
 
-use super::each_block;
-
 /// A bit for each of 64 bytes.
 pub(super) struct Classes {
     pub digits: u64,
@@ -39,30 +37,32 @@ pub(super) fn count(text: &[u8], classify: impl Fn(&[u8; 64]) -> Classes) -> Opt
     (known == u64::MAX).then_some(count)
 }
 
-#[inline(always)]
-pub(super) fn convert(
-    text: &[u8],
-    numbers: &mut [u32],
-    classify: impl Fn(&[u8; 64]) -> Classes,
-) -> bool {
+pub(super) fn convert(text: &[u8], numbers: &mut [u32]) -> bool {
     let (mut places, mut carry, mut all_bits) = (numbers.iter_mut(), 0, 0);
-    each_block(
-        text,
-        #[inline(always)]
-        |offset, block| {
-            let digits = classify(block).digits;
-            let mut starts = digits & !(digits << 1 | carry);
-            carry = digits >> 63;
-            while starts != 0 {
-                let number = leading_number(&text[offset + starts.trailing_zeros() as usize..]);
-                if let Some(place) = places.next() {
-                    *place = number as u32;
-                }
-                (all_bits, starts) = (all_bits | number, starts & (starts - 1));
+    each_block(text, |offset, block| {
+        let digits = classify(block).digits;
+        let mut starts = digits & !(digits << 1 | carry);
+        carry = digits >> 63;
+        while starts != 0 {
+            let number = leading_number(&text[offset + starts.trailing_zeros() as usize..]);
+            if let Some(place) = places.next() {
+                *place = number as u32;
             }
-        },
-    );
+            (all_bits, starts) = (all_bits | number, starts & (starts - 1));
+        }
+    });
     all_bits >> 32 == 0
+}
+
+/// Calls `visit` with the offset of every 64 bytes, and lastly with the rest and some spaces.
+#[inline(always)]
+fn each_block(text: &[u8], mut visit: impl FnMut(usize, &[u8; 64])) {
+    let (blocks, rest) = text.as_chunks();
+    let mut last = [b' '; 64];
+    last[..rest.len()].copy_from_slice(rest);
+    for at in 0..=blocks.len() {
+        visit(at * 64, blocks.get(at).unwrap_or(&last));
+    }
 }
 
 /// The number that `text` starts with, or something over 32 bits if it is that large.

@@ -1,22 +1,22 @@
-//! Finds every leader, with a list of rectangles still to be given out in place of recursion.
-//! The largest rectangles go first, on one thread; their parts are then shared among all threads.
+//! Finds every leader, level by level, with no recursion. The largest rectangles go first; each
+//! part that fits a cache is then one thread's work.
 
 #[cfg(target_arch = "x86_64")]
-mod avx512;
+mod avx2;
 mod pyramid;
 mod scan;
 
 use bytemuck::{Pod, Zeroable};
 use pyramid::Pyramid;
-use scan::Rectangle;
+use scan::{Found, Keys, Rectangle};
 
 use super::Grid;
 use crate::os::cpu::Vectors;
 use crate::os::pages::Pages;
 use crate::os::threads::{self, PerThread};
 
-/// A rectangle is one thread's work once it is this small a share of the grid.
-const SHARES: usize = 64;
+/// A rectangle of at most this many cells is one thread's work.
+const SHARE: usize = 1 << 14;
 
 /// A leader who has a boss.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -39,6 +39,12 @@ impl Leaders {
         Self { room: Pages::zeroed(cells + 2), count: 0 }
     }
 
+    /// Places for `count` more.
+    fn extend(&mut self, count: usize) -> &mut [Leader] {
+        self.count += count;
+        &mut self.room[self.count - count..self.count]
+    }
+
     /// The leaders, and room for as many again.
     pub fn with_spare_room(&mut self) -> (&[Leader], &mut [Leader]) {
         let (leaders, spare) = self.room.split_at_mut(self.count);
@@ -50,7 +56,6 @@ impl Leaders {
 #[derive(Clone, Copy, Default)]
 struct Gift {
     area: Rectangle,
-    level: u32,
     boss: u32,
 }
 
@@ -60,59 +65,101 @@ pub(super) fn leaders(grid: &Grid, vectors: Vectors) -> Vec<Leaders> {
         return Vec::new();
     }
     let (cells, pyramid) = (grid.heights.len(), &Pyramid::new(grid, vectors));
-    let whole = Rectangle { top: 0, bottom: grid.rows as u32, left: 0, right: grid.columns as u32 };
-    let (mut large, mut small) = (vec![Gift { area: whole, level: 0, boss: 0 }], Vec::new());
-    let lists = PerThread::new();
+    let (mut large, mut small) =
+        (vec![Gift { area: Rectangle::of(grid.rows, grid.columns), boss: 0 }], vec![]);
     let mut first = Vec::new();
-    while let Some(gift) = large.pop() {
-        let (leader, parts) = lead(grid, pyramid, gift);
-        first.extend((gift.level > 0).then_some(leader));
-        for part in parts.into_iter().filter(|part| !part.area.is_empty()) {
-            if part.area.cells() > cells / SHARES { &mut large } else { &mut small }.push(part);
+    for (level, &highest) in grid.wants_highest.iter().enumerate() {
+        let find = |gift: Gift| (gift, pyramid.least(gift.area, flip(highest)));
+        for (gift, found) in threads::map(std::mem::take(&mut large), find) {
+            let cell = found.row * grid.columns as u32 + found.column;
+            first.extend((level > 0).then_some(Leader { cell, boss: gift.boss }));
+            for part in gift.parts(found, highest).into_iter().filter(|part| !part.area.is_empty())
+            {
+                match part.area.cells() {
+                    ..=SHARE => small.push((level + 1, part)),
+                    _ => large.push(part),
+                }
+            }
         }
     }
-    let keep = |list: &mut Leaders| {
-        list.room[..first.len()].copy_from_slice(&first);
-        list.count = first.len();
-    };
-    lists.with(|| Leaders::new(cells), keep);
-    threads::map(small, |gift| {
-        lists.with(|| Leaders::new(cells), |list| walk(grid, pyramid, gift, list))
+    let (walkers, new) = (PerThread::new(), || Walker::new(cells));
+    walkers.with(new, |walker| walker.list.extend(first.len()).copy_from_slice(&first));
+    threads::map(small, |(level, gift)| {
+        walkers.with(new, |walker| walker.walk(grid, level, gift, vectors))
     });
-    lists.into_values()
+    walkers.into_values().into_iter().map(|walker| walker.list).collect()
 }
 
-/// Adds the leader of `gift`, and all below that one.
-fn walk(grid: &Grid, pyramid: &Pyramid, gift: Gift, list: &mut Leaders) {
-    let deepest = gift.area.height().min(gift.area.width());
-    let (mut pending, mut waiting) = (vec![gift; 3 * deepest + 4], 1);
-    let (room, mut count) = (&mut *list.room, list.count);
-    while waiting > 0 {
-        waiting -= 1;
-        let (leader, parts) = lead(grid, pyramid, pending[waiting]);
-        room[count] = leader;
-        count += 1;
-        // Whether a part is empty cannot be predicted, so it is pushed and perhaps not counted.
-        for part in parts {
-            pending[waiting] = part;
-            waiting += usize::from(!part.area.is_empty());
+/// One thread's leaders, and the buffers that it reuses.
+struct Walker {
+    list: Leaders,
+    copy: Vec<u32>,
+    gifts: Vec<Gift>,
+    next: Vec<Gift>,
+}
+
+impl Walker {
+    fn new(cells: usize) -> Self {
+        Self {
+            list: Leaders::new(cells),
+            copy: Vec::new(),
+            gifts: vec![Gift::default()],
+            next: Vec::new(),
         }
     }
-    list.count = count;
+
+    /// Adds the leader of `gift`, and all below that one. It works on a copy, whose rows are close
+    /// together. The scans of one level do not depend on each other, so the processor overlaps them.
+    fn walk(&mut self, grid: &Grid, level: usize, gift: Gift, vectors: Vectors) {
+        let (area, columns) = (gift.area, gift.area.width());
+        let corner = area.top as usize * grid.columns + area.left as usize;
+        self.copy.clear();
+        for row in grid.heights[corner..].chunks(grid.columns).take(area.height()) {
+            self.copy.extend_from_slice(&row[..columns]);
+        }
+        self.gifts[0] = Gift { area: Rectangle::of(area.height(), columns), ..gift };
+        let mut count = 1;
+        for &highest in &grid.wants_highest[level..] {
+            let keys = Keys { values: &self.copy, columns, flip: flip(highest), vectors };
+            self.next.resize(self.next.len().max(4 * count), Gift::default());
+            let (waiting, places, next) =
+                (&self.gifts[..count], self.list.extend(count), &mut *self.next);
+            count = 0;
+            for (gift, place) in waiting.iter().zip(places) {
+                let found = keys.least(gift.area);
+                let cell = corner as u32 + found.row * grid.columns as u32 + found.column;
+                *place = Leader { cell, boss: gift.boss };
+                // Whether a part is empty cannot be predicted, so it is written and then perhaps
+                // not counted.
+                for part in gift.parts(found, highest) {
+                    next[count] = part;
+                    count += usize::from(!part.area.is_empty());
+                }
+            }
+            if count == 0 {
+                return;
+            }
+            std::mem::swap(&mut self.gifts, &mut self.next);
+        }
+    }
 }
 
-/// The leader of `gift`, and the four parts that are left. Some may be empty.
-#[inline(always)]
-fn lead(grid: &Grid, pyramid: &Pyramid, gift: Gift) -> (Leader, [Gift; 4]) {
-    let Gift { area: Rectangle { top, bottom, left, right }, level, boss } = gift;
-    let (height, row, column) = pyramid.extreme(gift.area, grid.wants_highest[level as usize]);
-    let part = |(top, bottom), (left, right)| Gift {
-        area: Rectangle { top, bottom, left, right },
-        level: level + 1,
-        boss: height,
-    };
-    let (above, below) = ((top, row), (row + 1, bottom));
-    let (before, after) = ((left, column), (column + 1, right));
-    let parts = [part(below, after), part(below, before), part(above, after), part(above, before)];
-    (Leader { cell: row * grid.columns as u32 + column, boss }, parts)
+/// What turns the wanted height into the least key.
+fn flip(highest: bool) -> u32 {
+    u32::from(highest).wrapping_neg()
+}
+
+impl Gift {
+    /// The four parts that a leader leaves. Some may be empty.
+    #[inline(always)]
+    fn parts(self, Found { key, row, column }: Found, highest: bool) -> [Self; 4] {
+        let (Rectangle { top, bottom, left, right }, boss) = (self.area, key ^ flip(highest));
+        let part = |(top, bottom), (left, right)| Self {
+            area: Rectangle { top, bottom, left, right },
+            boss,
+        };
+        let (above, below) = ((top, row), (row + 1, bottom));
+        let (before, after) = ((left, column), (column + 1, right));
+        [part(above, before), part(above, after), part(below, before), part(below, after)]
+    }
 }

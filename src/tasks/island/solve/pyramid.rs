@@ -4,6 +4,8 @@
 //! only if its summary could win. So a rectangle costs at most in proportion to its perimeter,
 //! which is what its leader takes away, and the whole task is linear. Building costs one pass.
 
+use std::ops::Range;
+
 use super::scan::{Found, Keys, Rectangle};
 use crate::os::cpu::Vectors;
 use crate::os::threads;
@@ -43,7 +45,7 @@ impl<'a> Pyramid<'a> {
             let bands = threads::map(bands.collect(), |(lows, highs)| {
                 vectors.run(
                     #[inline(always)]
-                    || (summarise(lows, columns, 0), summarise(highs, columns, u32::MAX)),
+                    || summarise(lows, highs, columns),
                 )
             });
             let (lows, highs): (Vec<_>, Vec<_>) = bands.into_iter().unzip();
@@ -55,15 +57,11 @@ impl<'a> Pyramid<'a> {
         }
     }
 
-    /// The height, row and column of the highest or lowest cell in `area`.
-    #[inline(always)]
-    pub fn extreme(&self, area: Rectangle, highest: bool) -> (u32, u32, u32) {
-        let flip = u32::from(highest).wrapping_neg();
-        let Found { key, row, column } = self.least(0, area, flip);
-        (key ^ flip, row, column)
+    /// The cell with the least key in `area`.
+    pub fn least(&self, area: Rectangle, flip: u32) -> Found {
+        self.least_on(0, area, flip)
     }
 
-    #[inline(always)]
     fn keys(&self, storey: usize, flip: u32) -> Keys<'_> {
         let (values, columns) = match storey.checked_sub(1).map(|above| &self.storeys[above]) {
             Some(storey) if flip == 0 => (&storey.lows[..], storey.columns),
@@ -73,28 +71,18 @@ impl<'a> Pyramid<'a> {
         Keys { values, columns, flip, vectors: self.vectors }
     }
 
-    #[inline(always)]
-    fn least(&self, storey: usize, area: Rectangle, flip: u32) -> Found {
-        if (area.height().min(area.width()) < THIN) | (area.cells() <= SMALL) {
+    /// It recurses once for each storey.
+    fn least_on(&self, storey: usize, area: Rectangle, flip: u32) -> Found {
+        if area.height().min(area.width()) < THIN || area.cells() <= SMALL {
             return self.keys(storey, flip).least(area);
         }
-        self.by_blocks(storey, area, flip)
-    }
-
-    /// It recurses once for each storey.
-    fn by_blocks(&self, storey: usize, area: Rectangle, flip: u32) -> Found {
         const BLOCK: u32 = SIDE as u32;
         let (cells, blocks) = (self.keys(storey, flip), self.keys(storey + 1, flip));
         let Rectangle { top, bottom, left, right } = area;
-        let scan = |row: u32, column: u32| {
-            let (rows, columns) = (row * BLOCK, column * BLOCK);
-            let (top, bottom) = (top.max(rows), bottom.min(rows + BLOCK));
-            cells.least(Rectangle {
-                top,
-                bottom,
-                left: left.max(columns),
-                right: right.min(columns + BLOCK),
-            })
+        let scan = |row: u32, columns: Range<u32>| {
+            let (top, bottom) = (top.max(row * BLOCK), bottom.min((row + 1) * BLOCK));
+            let (left, right) = (left.max(columns.start * BLOCK), right.min(columns.end * BLOCK));
+            cells.least(Rectangle { top, bottom, left, right })
         };
         let [up, down] = [|at: u32| at.div_ceil(BLOCK), |at: u32| at / BLOCK];
         let inner =
@@ -102,16 +90,8 @@ impl<'a> Pyramid<'a> {
         let outer =
             Rectangle { top: down(top), bottom: up(bottom), left: down(left), right: up(right) };
 
-        let inside = self.least(storey + 1, inner, flip);
+        let inside = self.least_on(storey + 1, inner, flip);
         let (mut bar, mut best) = (inside.key, None);
-        let mut challenge = |row: u32, column: u32, summary: u32| {
-            if summary ^ flip < bar {
-                let found = scan(row, column);
-                if found.key < bar {
-                    (bar, best) = (found.key, Some(found));
-                }
-            }
-        };
         let edges = [
             Rectangle { bottom: inner.top, ..outer },
             Rectangle { top: inner.bottom, ..outer },
@@ -120,25 +100,42 @@ impl<'a> Pyramid<'a> {
         ];
         for edge in edges.into_iter().filter(|edge| !edge.is_empty()) {
             for row in edge.top..edge.bottom {
-                for (&summary, column) in blocks.row(row, edge).iter().zip(edge.left..) {
-                    challenge(row, column, summary);
+                let (summaries, mut at) = (blocks.row(row, edge), 0);
+                // Neighbouring blocks that could all win, as on a sorted grid, are one scan.
+                while let Some(skipped) = summaries[at..].iter().position(|s| s ^ flip < bar) {
+                    let start = at + skipped;
+                    at = start + summaries[start..].iter().take_while(|&s| s ^ flip < bar).count();
+                    let found = scan(row, edge.left + start as u32..edge.left + at as u32);
+                    if found.key < bar {
+                        (bar, best) = (found.key, Some(found));
+                    }
                 }
             }
         }
-        best.unwrap_or_else(|| scan(inside.row, inside.column))
+        best.unwrap_or_else(|| scan(inside.row, inside.column..inside.column + 1))
     }
 }
 
-/// The value with the least key in each block of a band of rows.
+/// The least of `lows` and the greatest of `highs` in each block of a band of rows.
 #[inline(always)]
-fn summarise(band: &[u32], columns: usize, flip: u32) -> Vec<u32> {
-    let mut least = vec![u32::MAX; columns.next_multiple_of(SIDE)];
-    for row in band.chunks(columns) {
-        least.iter_mut().zip(row).for_each(|(least, value)| *least = (value ^ flip).min(*least));
+fn summarise(lows: &[u32], highs: &[u32], columns: usize) -> (Vec<u32>, Vec<u32>) {
+    let (mut least, mut greatest) = (vec![u32::MAX; columns], vec![0; columns]);
+    for (lows, highs) in lows.chunks(columns).zip(highs.chunks(columns)) {
+        for (((least, greatest), low), high) in
+            least.iter_mut().zip(&mut greatest).zip(lows).zip(highs)
+        {
+            (*least, *greatest) = (u32::min(*low, *least), u32::max(*high, *greatest));
+        }
     }
-    let mut summaries = Vec::with_capacity(least.len() / SIDE);
-    for block in least.as_chunks::<SIDE>().0 {
-        summaries.push(block.iter().fold(u32::MAX, |least, &key| least.min(key)) ^ flip);
+    let blocks = columns.div_ceil(SIDE);
+    least.resize(blocks * SIDE, u32::MAX);
+    greatest.resize(blocks * SIDE, 0);
+    let (mut lows, mut highs) = (vec![0; blocks], vec![0; blocks]);
+    for (low, block) in lows.iter_mut().zip(least.as_chunks::<SIDE>().0) {
+        *low = block.iter().copied().fold(u32::MAX, u32::min);
     }
-    summaries
+    for (high, block) in highs.iter_mut().zip(greatest.as_chunks::<SIDE>().0) {
+        *high = block.iter().copied().fold(0, u32::max);
+    }
+    (lows, highs)
 }

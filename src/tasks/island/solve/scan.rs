@@ -1,6 +1,6 @@
 //! Looks at every cell of a rectangle. This wins on small and thin ones, which are nearly all.
 
-use crate::os::cpu::{Vectors, Width};
+use crate::os::cpu::Vectors;
 
 /// The rows from `top` and the columns from `left`, up to but not including the other two.
 #[derive(Clone, Copy, Default)]
@@ -12,6 +12,10 @@ pub(super) struct Rectangle {
 }
 
 impl Rectangle {
+    pub fn of(rows: usize, columns: usize) -> Self {
+        Self { top: 0, bottom: rows as u32, left: 0, right: columns as u32 }
+    }
+
     #[inline]
     pub fn is_empty(self) -> bool {
         (self.top >= self.bottom) | (self.left >= self.right)
@@ -36,6 +40,7 @@ pub(super) struct Keys<'a> {
     pub values: &'a [u32],
     pub columns: usize,
     pub flip: u32,
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub vectors: Vectors,
 }
 
@@ -52,23 +57,17 @@ impl Keys<'_> {
     #[inline(always)]
     pub fn least(&self, area: Rectangle) -> Found {
         #[cfg(target_arch = "x86_64")]
-        if self.vectors.width() == Width::Avx512 {
+        if self.vectors.has_avx2() {
             // SAFETY: `vectors` shows that the processor has the features.
-            return unsafe { super::avx512::least(self, area) };
+            return unsafe { super::avx2::least(self, area) };
         }
-        self.vectors.run(
-            #[inline(always)]
-            || {
-                let (mut key, mut row) = (u32::MAX, area.top);
-                for next in area.top..area.bottom {
-                    let least =
-                        self.row(next, area).iter().fold(u32::MAX, |k, v| k.min(v ^ self.flip));
-                    (key, row) = if least < key { (least, next) } else { (key, row) };
-                }
-                let at = self.row(row, area).iter().position(|value| value ^ self.flip == key);
-                Found { key, row, column: area.left + at.unwrap_or(0) as u32 }
-            },
-        )
+        let (mut key, mut row) = (u32::MAX, area.top);
+        for next in area.top..area.bottom {
+            let least = self.row(next, area).iter().fold(u32::MAX, |k, v| k.min(v ^ self.flip));
+            (key, row) = if least < key { (least, next) } else { (key, row) };
+        }
+        let at = self.row(row, area).iter().position(|value| value ^ self.flip == key);
+        Found { key, row, column: area.left + at.unwrap_or(0) as u32 }
     }
 
     /// The values of one row that lie in `area`'s columns.
