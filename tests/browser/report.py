@@ -1,0 +1,95 @@
+"""Checks the report in Chromium. usage: report.py ANSMITH [FOLDER FOR SCREENSHOTS]"""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+PROGRAM = Path(sys.argv[1]).resolve()
+FIXTURES = Path(__file__).resolve().parents[1] / "fixtures"
+TAG = "<img src=x onerror=alert(1)>"
+MESSAGE = "<script>alert(2)</script>"
+
+
+def ansmith(folder, *words):
+    done = subprocess.run([PROGRAM, *words], cwd=folder, capture_output=True, text=True)
+    assert done.returncode in (0, 1), done.stderr
+    return done.stdout
+
+
+def prepare(folder):
+    ansmith(folder, "init", ".")
+    ansmith(folder, "gen", "disparity", "towns", "-o", f"inputs/disparity/{TAG}.in")
+    ansmith(folder, "gen", "sports", "outliers", "-o", "inputs/sports/outliers.in")
+    shutil.copy(FIXTURES / "adjacency.json", folder / "graph.json")
+    (folder / "configs/graph.toml").write_text(
+        'task = "disparity"\ninputs = "../graph.json"\noutputs = "../plans"\n'
+        'districts = 2\npopulation = "TOTPOP"\n'
+    )
+    (folder / "configs/own.toml").write_text(
+        'task = "external"\ninputs = "../graph.json"\noutputs = "../own"\n[external]\n'
+        f'solver = ["true"]\nchecker = ["sh", "-c", "echo \'{MESSAGE}\'; exit 1"]\n'
+    )
+    (folder / "own").mkdir()
+    (folder / "own/graph.out").write_text("wrong")
+    ansmith(folder, "run", "--time", "500ms")
+    ansmith(folder, "report", "-o", "report.html")
+    return json.loads(ansmith(folder, "status", "--json"))["cases"]
+
+
+def check_figures(page, cases):
+    rows = page.locator("tbody tr").all()
+    assert len(rows) == len(cases) == 8
+    for row, case in zip(rows, cases):
+        name, value, bound, points, time = row.locator("th, td").all_text_contents()[:5]
+        assert name == case["case"]
+        for shown, exact in [(value, case["objective"]), (bound, case["bound"])]:
+            assert shown in ("-", "correct") if exact is None else abs(float(shown) - exact) < 1e-9
+        estimate = "-" if case["points_estimate"] is None else f"≥ {case['points_estimate']}"
+        assert points == (estimate if case["points"] is None else str(case["points"]))
+        assert abs(float(time.removesuffix(" s")) - case["seconds"]) < 0.06
+
+
+def check_pictures(page):
+    assert page.locator("img, script").count() == 0
+    assert MESSAGE in page.locator("body").inner_text()
+    towns = page.locator("article", has=page.get_by_role("heading", name=TAG))
+    assert towns.locator(".line").count() == 1
+    titles = towns.locator(".area title").all_text_contents()
+    assert len(titles) == towns.locator(".bar").count() > 1
+    assert all(title.startswith("district ") for title in titles)
+    graph = page.locator("article", has=page.get_by_role("heading", name="graph")).first
+    assert len({area.get_attribute("fill") for area in graph.locator(".area").all()}) == 2
+    assert page.locator(".holds").count() == 2
+    assert page.locator(".leader").count() == 3 + 10
+
+
+def check(browser, folder, cases, scheme, width):
+    page = browser.new_page(color_scheme=scheme, viewport={"width": width, "height": 900})
+    address, events = (folder / "report.html").as_uri(), []
+    page.on("console", lambda message: events.append(message.text))
+    page.on("pageerror", lambda error: events.append(str(error)))
+    page.on("dialog", lambda dialog: events.append(dialog.message))
+    page.on("request", lambda request: events.append(request.url))
+    page.goto(address)
+    check_figures(page, cases)
+    check_pictures(page)
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    ground = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    assert (ground == "rgb(255, 255, 255)") == (scheme == "light")
+    assert events == [address], events
+    for shots in sys.argv[2:]:
+        page.screenshot(path=Path(shots, f"{scheme}-{width}.png"), full_page=True)
+
+
+with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+    status = prepare(Path(scratch))
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    chromium = playwright.chromium.launch(executable_path=path)
+    for colours, screen in [("light", 1200), ("dark", 1200), ("light", 375), ("dark", 375)]:
+        check(chromium, Path(scratch), status, colours, screen)
+print("the report passed in Chromium")
