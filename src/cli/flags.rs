@@ -23,6 +23,7 @@ impl Threads {
         // A program that embeds the library may have started the pool already.
         _ = rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
+            .stack_size(8 << 20)
             .use_current_thread()
             .build_global();
     }

@@ -44,7 +44,8 @@ impl Pack {
             }
         }
         Threads::default().start();
-        let surveyed = survey(&cases, &Progress::new(), |holding| holding.answer.to_vec());
+        let surveyed = survey(&cases, &Progress::new(), |holding| holding.answer.to_vec())
+            .map_err(Stop::Failed)?;
         let mut files = Vec::new();
         for (case, (outcome, answer)) in cases.iter().zip(&surveyed) {
             match answer {

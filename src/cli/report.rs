@@ -30,7 +30,8 @@ impl Report {
         Threads::default().start();
         let surveyed = survey(&cases(&jobs), &Progress::new(), |holding| {
             (holding.history.to_vec(), holding.problem.figures(holding.answer))
-        });
+        })
+        .map_err(Stop::Failed)?;
         let (outcomes, details): (Vec<_>, Vec<_>) = surveyed.into_iter().unzip();
         let entries = outcomes.iter().zip(details).map(|(outcome, details)| {
             let (history, figures) = details.unwrap_or_default();

@@ -33,6 +33,9 @@ pub(super) struct Run {
     /// Store answers in this folder instead, starting from the config's own; `merge` pools them
     #[arg(long, value_name = "DIR")]
     outputs: Option<PathBuf>,
+    /// Only check the configs and flags
+    #[arg(long)]
+    check: bool,
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
@@ -45,6 +48,9 @@ impl Run {
         let SearchFlags { seed, threads, set, steps, target } = self.search;
         let overrides = Overrides { time: self.time, seed, target, set, outputs: self.outputs };
         let jobs = tasks.jobs(&self.configs, &overrides, &self.only)?;
+        if self.check {
+            return Ok(Status::Done);
+        }
         let timed = self.time.is_some() || steps.is_none();
         let order = Order { more: self.more, fresh: self.fresh, steps, timed };
         threads.start();

@@ -27,7 +27,7 @@ impl Show {
     pub fn run(self, tasks: &Tasks) -> Result<Status, Stop> {
         let jobs = tasks.jobs(&self.configs, &Overrides::default(), &self.only)?;
         Threads::default().start();
-        let surveyed = survey(&cases(&jobs), &Progress::new(), |_| ());
+        let surveyed = survey(&cases(&jobs), &Progress::new(), |_| ()).map_err(Stop::Failed)?;
         let outcomes = Vec::from_iter(surveyed.into_iter().map(|(outcome, _)| outcome));
         summary::troubles(&outcomes);
         summary::batch(&outcomes, self.json)

@@ -109,6 +109,7 @@ pub(super) struct Layers<'a> {
 }
 
 impl<'a> Layers<'a> {
+    /// With an empty `input`, the case only serves to check the keys.
     pub fn case(
         &self,
         name: &str,
@@ -239,6 +240,7 @@ impl<'a> Layers<'a> {
         }
         if let (Some(external), Some(solver)) = (case.external(), self.key(|k| &k.external.solver))
             && let Some(name) = external.unfilled(&settings)
+            && case.input != Path::new("")
         {
             let known = external::FILLED.into_iter().chain(settings.keys().map(String::as_str));
             return Err(self

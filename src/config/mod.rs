@@ -6,6 +6,8 @@ mod file;
 mod inputs;
 mod job;
 mod ranges;
+#[cfg(test)]
+mod reference;
 pub(crate) mod settings;
 pub(crate) mod time;
 

@@ -24,6 +24,7 @@ pub(super) fn out<I: Sync, R: Send>(
     lanes: usize,
     work: impl Fn(&I, Cores) -> R + Sync,
 ) -> Vec<R> {
+    signals::watch();
     let threads = rayon::current_num_threads();
     let lanes = lanes.min(threads).min(items.len());
     let (next, busy, start) = (AtomicUsize::new(0), AtomicUsize::new(lanes), Barrier::new(threads));

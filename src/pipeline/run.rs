@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::fan::{self, Cores};
 use super::keeper::Keeper;
 use super::shelf::Shelf;
-use super::{Listener, Outcome, merge};
+use super::{Listener, Outcome, State, merge};
 use crate::Fault;
 use crate::config::Case;
 use crate::os::signals;
@@ -25,14 +25,16 @@ pub(crate) struct Order {
 
 /// The outcomes of the cases, in order. After an interruption, those not begun are left out.
 pub(crate) fn run(cases: &[&Case], order: &Order, listener: &dyn Listener) -> Vec<Outcome> {
-    signals::watch();
     // Counted work repeats only if every case always has the same number of workers.
     let lanes = if order.steps.is_some() { 1 } else { usize::MAX };
     fan::out(cases, lanes, |case, cores| {
-        let (outcome, searched) =
+        let (mut outcome, searched) =
             fan::visit(case, listener, |shelf, _| bring_up(shelf, order, cores));
         if searched != Some(false) {
             listener.finish(&outcome);
+        } else if outcome.state == State::Unfinished {
+            // It has had its steps, if not its time.
+            outcome.state = State::UpToDate;
         }
         outcome
     })

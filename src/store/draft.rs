@@ -1,9 +1,9 @@
 //! Replacing a file so that no reader, crash or other run ever sees half of it.
 
 use std::ffi::OsString;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File, Permissions, TryLockError};
 use std::io::{self, Write};
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -90,6 +90,10 @@ impl Draft {
 
     fn commit(&mut self) -> io::Result<()> {
         let Some(temporary) = &self.temporary else { return Ok(()) };
+        if let Ok(old) = fs::metadata(&self.path) {
+            // Not every file system has modes.
+            _ = self.file.set_permissions(Permissions::from_mode(old.mode() & 0o777 | 0o600));
+        }
         self.file.sync_all()?;
         fs::rename(temporary, &self.path)?;
         self.temporary = None;

@@ -8,7 +8,7 @@ use super::{fault_at, quote};
 use crate::Fault;
 
 /// Fewer numbers than this are read one by one.
-const LEAST_BULK: usize = 1 << 15;
+const LEAST_BULK: usize = if cfg!(fuzzing) { 4 } else { 1 << 15 };
 
 /// Reads whitespace-separated whole numbers. Every fault names line, column and cause.
 #[derive(Clone)]

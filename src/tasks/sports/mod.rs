@@ -2,6 +2,7 @@
 
 mod answer;
 mod big;
+mod figures;
 mod generate;
 mod grade;
 mod input;
@@ -10,7 +11,7 @@ mod solve;
 #[cfg(test)]
 mod tests;
 
-use super::{Family, Grade, Input, Points, Problem, Rejection, Task};
+use super::{Family, Figure, Grade, Input, Points, Problem, Rejection, Task};
 use crate::Fault;
 use crate::search::{Goal, Parameter, Search, Value};
 use input::Records;
@@ -64,9 +65,15 @@ impl Problem for Season {
             .map_or(Vec::new(), |(values, _)| grade::explain(&self.records, &values))
     }
 
+    fn figures(&self, answer: &[u8]) -> Vec<Figure> {
+        let draw =
+            |(values, _): (Vec<_>, _)| figures::draw(&grade::holding(&self.records, &values));
+        answer::read(&self.records, answer).map(draw).into_iter().collect()
+    }
+
     fn points(&self, value: Option<&Value>, bound: Option<&Value>) -> Points {
         let whole = |value: Option<&Value>| u64::try_from(value?.to_whole()?).ok();
-        let Some(count) = whole(value) else { return Points::Unknown };
+        let Some(count) = whole(value) else { return Points::Exact(0) };
         let against = |standard| grade::points(&self.thresholds, standard, count);
         match (self.reference, whole(bound)) {
             (Some(reference), _) => Points::Exact(against(reference)),

@@ -15,7 +15,7 @@ use crate::os::cpu::Vectors;
 use crate::os::threads;
 
 /// Bytes in a piece. Its numbers are still in the cache when they are checked.
-const PIECE: usize = 64 << 10;
+const PIECE: usize = if cfg!(fuzzing) { 70 } else { 64 << 10 };
 
 /// The leading pieces of a text that hold only digits and whitespace.
 pub(super) struct Pieces<'a> {

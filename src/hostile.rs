@@ -1,0 +1,137 @@
+//! Feeds any bytes to the readers, for the mutation test and the fuzzer. None may panic or hang.
+
+use std::path::Path;
+
+use crate::config::{self, Overrides};
+use crate::tasks::{BUILT_IN, Input, Options};
+use crate::text;
+
+/// Separates an input from an answer to it.
+const BREAK: u8 = b'|';
+
+/// Reads `bytes` as an input of each of `tasks`, and grades what follows the first `|`. Returns
+/// whether that is a valid answer.
+pub fn read_case(tasks: &[&str], bytes: &[u8]) -> bool {
+    let (input, answer) = bytes.split_at(memchr::memchr(BREAK, bytes).unwrap_or(bytes.len()));
+    let (text, answer) = (&text::decode(input), answer.get(1..).unwrap_or_default());
+    let graph = |population: &str, id: &str| Options {
+        districts: Some(2),
+        population: Some(population.into()),
+        id: Some(id.into()),
+        ..Options::default()
+    };
+    let linked =
+        Options { links: vec!["009,A1".into(), "A1,B1".into()], ..graph("population", "id") };
+    let table = Options { table: true, reads_table: true, ..graph("TOTPOP", "GEOID") };
+    let metis = Options { districts: Some(2), ..Options::default() };
+    let choices = [Options::default(), metis, linked, table];
+    let mut accepted = false;
+    for task in BUILT_IN.iter().filter(|task| tasks.contains(&task.name())) {
+        for options in choices.iter().filter(|options| options.check(task.name()).is_ok()) {
+            let Ok(problem) = task.read(&Input { text, path: Path::new("-"), options }) else {
+                continue;
+            };
+            let Ok(grade) = problem.grade(answer) else { continue };
+            accepted = true;
+            let again = problem.grade(grade.plain.as_deref().unwrap_or(answer));
+            assert_eq!(again.map(|again| (again.value, again.warning)), Ok((grade.value, None)));
+            drop((problem.explain(answer), problem.figures(answer)));
+        }
+    }
+    accepted
+}
+
+/// Whether `bytes` are a sound config in `folder`, which gets an input for it to name.
+pub fn read_config(folder: &Path, bytes: &[u8]) -> bool {
+    // Such a glob could have the whole disk searched.
+    let written = text::decode(bytes);
+    let wanders = written.contains(&b'*') && written.iter().any(|byte| b"/\\".contains(byte));
+    let path = folder.join("job.toml");
+    std::fs::write(folder.join("a.in"), "")
+        .and(std::fs::write(&path, bytes))
+        .expect("a scratch folder");
+    !wanders && config::load(&[path], BUILT_IN, &Overrides::default()).is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::seq::IndexedRandom;
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+    use crate::search::Stream;
+
+    const SPLINTERS: [&str; 24] = [
+        " ",
+        "\n",
+        "\r",
+        "\t",
+        "\0",
+        "0",
+        "1",
+        "2",
+        "-1",
+        "1.5",
+        "4294967296",
+        "99999999999999999999",
+        "\"",
+        "\\",
+        "[",
+        "]",
+        "{",
+        "}",
+        ",",
+        "%",
+        "NaN",
+        "null",
+        "=",
+        "\u{feff}",
+    ];
+
+    fn mutate(seed: &[u8], stream: &mut Stream) -> Vec<u8> {
+        let mut bytes = seed.to_vec();
+        for _ in 0..stream.random_range(1..=3) {
+            let at = stream.random_range(0..=bytes.len());
+            let end = bytes.len().min(at + stream.random_range(0..4));
+            let new = match stream.random_range(0..10) {
+                0 => vec![stream.random()],
+                1 => Vec::new(),
+                2 => bytes[at..bytes.len().min(at + 30)].to_vec(),
+                3 => {
+                    bytes.truncate(end);
+                    Vec::new()
+                }
+                _ => SPLINTERS.choose(stream).unwrap().as_bytes().to_vec(),
+            };
+            bytes.splice(at..end, new);
+        }
+        bytes
+    }
+
+    /// Each seed is sound, and its mutants are met with both verdicts.
+    fn survive(group: &str, mutants: usize, accepts: impl Fn(&[u8]) -> bool) {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds").join(group);
+        for seed in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            let (bytes, stream) = (std::fs::read(&seed).unwrap(), &mut Stream::seed_from_u64(1));
+            assert!(accepts(&bytes), "{seed:?}");
+            let accepted = (0..mutants).filter(|_| accepts(&mutate(&bytes, stream))).count();
+            assert!(0 < accepted && accepted < mutants, "{seed:?}: {accepted}");
+        }
+    }
+
+    #[test]
+    fn mutated_sports_and_island_files_never_panic() {
+        survive("numbers", 4000, |bytes| read_case(&["sports", "island"], bytes));
+    }
+
+    #[test]
+    fn mutated_maps_and_plans_never_panic() {
+        survive("maps", 2000, |bytes| read_case(&["disparity"], bytes));
+    }
+
+    #[test]
+    fn mutated_configs_never_panic() {
+        let folder = tempfile::tempdir().unwrap();
+        survive("configs", 1500, |bytes| read_config(folder.path(), bytes));
+    }
+}

@@ -1,0 +1,102 @@
+//! Tasks added through the library's trait. This program is both the test and, when it is given
+//! a command, the `ansmith` under test.
+
+#[allow(dead_code)]
+#[path = "../examples/partition.rs"]
+mod partition;
+
+use std::process::{Command, ExitCode};
+use std::{env, fs};
+
+use ansmith::{Fault, Goal, Grade, Input, Problem, Rejection, Search, Task, Value};
+use serde_json::{Value as Json, json};
+
+/// A task whose input says where to go wrong.
+struct Fragile(String);
+
+impl Task for Fragile {
+    fn name(&self) -> &'static str {
+        "fragile"
+    }
+
+    fn goal(&self) -> Goal {
+        Goal::Max
+    }
+
+    fn read(&self, input: &Input) -> Result<Box<dyn Problem>, Fault> {
+        assert_ne!(input.text(), b"reader", "the reader breaks");
+        Ok(Box::new(Fragile(String::from_utf8_lossy(input.text()).into())))
+    }
+}
+
+impl Problem for Fragile {
+    fn grade(&self, answer: &[u8]) -> Result<Grade, Rejection> {
+        assert_ne!(self.0, "grader", "the grader breaks");
+        match answer {
+            b"right" => Ok(Grade::new(Value::whole(1))),
+            _ => Err(Rejection::Invalid("not right".into())),
+        }
+    }
+
+    fn solve(&self, search: &mut Search) -> Result<(), Fault> {
+        search.offer(
+            Value::whole(1),
+            "guess",
+            if self.0 == "liar" { "wrong" } else { "right" }.into(),
+        );
+        search.round(1, &mut [(); 2], |(), _| assert_ne!(self.0, "worker", "a worker breaks"));
+        Ok(())
+    }
+}
+
+/// The exit status and the cases of a run on these inputs.
+fn run(task: &str, inputs: &[(&str, &str)]) -> (Option<i32>, Vec<Json>) {
+    let folder = tempfile::tempdir().unwrap();
+    let config = folder.path().join("job.toml");
+    fs::write(&config, format!("task = '{task}'\ninputs = '*.in'\noutputs = 'out'")).unwrap();
+    for (name, text) in inputs {
+        fs::write(folder.path().join(format!("{name}.in")), text).unwrap();
+    }
+    let mut command = Command::new(env::current_exe().unwrap());
+    let done = command.env("AS_ANSMITH", "").args(["run", "--json"]).arg(config).output().unwrap();
+    let json: Json = serde_json::from_slice(&done.stdout).unwrap();
+    (done.status.code(), json["cases"].as_array().unwrap().clone())
+}
+
+fn the_example_finds_and_proves_an_even_split() {
+    let (status, cases) = run("partition", &[("even", "5 8 7 6 5 4"), ("odd", "3 4 2 3")]);
+    assert_eq!(status, Some(0));
+    let found = cases.iter().map(|case| json!([case["objective"], case["optimal"]]));
+    assert_eq!(Vec::from_iter(found), [json!([0, true]), json!([1, true])]);
+}
+
+fn a_panic_or_a_wrong_offer_fails_that_case_alone() {
+    let kinds = ["grader", "liar", "reader", "sound", "worker"];
+    let (status, cases) = run("fragile", &kinds.map(|kind| (kind, kind)));
+    assert_eq!(status, Some(1));
+    let errors = ["grader breaks", "not right", "reader breaks", "", "worker breaks"];
+    for (case, error) in cases.iter().zip(errors) {
+        assert_eq!(case["error"].is_null(), error.is_empty(), "{case}");
+        assert!(case["error"].as_str().unwrap_or("").contains(error), "{case}");
+    }
+    // What was offered before the worker's panic is kept.
+    let valid = Vec::from_iter(cases.iter().map(|case| case["valid"] == true));
+    assert_eq!(valid, [false, false, false, true, true]);
+}
+
+fn main() -> ExitCode {
+    if env::var_os("AS_ANSMITH").is_some() {
+        static FRAGILE: Fragile = Fragile(String::new());
+        return ansmith::main(&[&partition::Partition, &FRAGILE]);
+    }
+    if env::args().any(|argument| argument == "--list") {
+        if env::args().all(|argument| argument != "--ignored") {
+            println!("own_task: test");
+        }
+        return ExitCode::SUCCESS;
+    }
+    the_example_finds_and_proves_an_even_split();
+    a_panic_or_a_wrong_offer_fails_that_case_alone();
+    println!("test own_task ... ok");
+    ExitCode::SUCCESS
+}
