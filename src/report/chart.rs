@@ -8,7 +8,7 @@ use crate::search::Value;
 use crate::store::Improvement;
 use crate::tasks::Figure;
 
-const LEFT: f64 = 72.;
+const LEFT: f64 = 80.;
 const RIGHT: f64 = 330.;
 const TOP: f64 = 12.;
 const BOTTOM: f64 = 172.;
@@ -44,7 +44,7 @@ pub(super) fn progress(outcome: &Outcome, history: &[Improvement]) -> Option<Fig
             let label = label.unwrap_or_else(|| format!("{:.5e}", value.to_f64()));
             marks += &format!(
                 "<path class=\"grid\" d=\"M{LEFT} {y:.1}H{RIGHT}\"/>\
-                 <text x=\"68\" y=\"{y:.1}\" dy=\"4\" text-anchor=\"end\">{label}</text>"
+                 <text x=\"75\" y=\"{y:.1}\" dy=\"4\" text-anchor=\"end\">{label}</text>"
             );
         }
     }

@@ -72,7 +72,8 @@ fn section(entries: &[Numbered]) -> String {
         "<section><h2>{task}</h2><div class=\"scroll\"><table><thead><tr><th>case</th><th>value</th>\
          <th>bound</th><th>points</th><th>time spent</th><th>last improved</th><th>state</th></tr>\
          </thead><tbody>\n{rows}</tbody><tfoot><tr><th>total</th><td></td><td></td><td>{points}</td>\
-         <td>{time}</td><td></td><td>{remark}</td></tr></tfoot></table></div>\n{cards}</section>\n",
+         <td>{time}</td><td></td><td>{remark}</td></tr></tfoot></table></div>\n\
+         <div class=\"cards\">{cards}</div></section>\n",
         task = escape(entries[0].1.outcome.task),
         rows = String::from_iter(entries.iter().map(row)),
         points = total.points,

@@ -16,7 +16,8 @@ MESSAGE = "<script>alert(2)</script>"
 
 
 def ansmith(folder, *words):
-    done = subprocess.run([PROGRAM, *words], cwd=folder, capture_output=True, text=True)
+    command = [PROGRAM, *words]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     assert done.returncode in (0, 1), done.stderr
     return done.stdout
 

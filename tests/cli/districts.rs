@@ -47,6 +47,8 @@ fn tables_from_other_tools_are_understood() {
         "007,1\n008,1\n009,2\nA1,2\nB1,3\n",
         "B1;East\n009;North\n007;South\nA1;North\n008;South\n",
         "unit\tseat\n007\t0\n008\t0\n009\t7\nA1\t7\nB1\t9\n",
+        ",0\n007,1\n008,1\n009,2\nA1,2\nB1,3\n",
+        "007,,1\n008,,1\n009,,2\nA1,,2\nB1,,3\n",
         "district,id\n1,007\n1,008\n2,009\n2,A1\n3,B1\n",
         "My plan\n\n,name,ID,District\n0,a,007,1\n1,b,008,1\n2,c,009,2\n3,d,A1,2\n4,e,B1,3\n,,,\n",
         "\"node\",\"plan\"\n\"007\", 1\n\"008\", 1\n\"009\", 2\n\"A1\", 2\n\"B1\", 3\n",

@@ -60,7 +60,10 @@ fn spread(atlas: &Atlas, points: &[[f32; 2]]) -> (usize, Vec<u32>) {
         let (x, y) = place(unit);
         let away = |(to_x, to_y): (f64, f64)| (to_x - x).hypot(to_y - y);
         let near = atlas.map.neighbours(unit).iter().map(|&next| away(place(next as usize)));
-        let reach = (0.75 * near.fold(0., f64::max)).clamp(1., margin * 3.);
+        let mut near = Vec::from_iter(near);
+        near.sort_by(f64::total_cmp);
+        // The farthest may be across the sea.
+        let reach = (0.8 * near.get(near.len() * 2 / 3).unwrap_or(&0.)).clamp(1.5, margin * 1.5);
         let span = |centre: f64, size: usize| {
             (centre - reach) as usize..size.min((centre + reach) as usize + 1)
         };

@@ -89,13 +89,18 @@ pub(super) fn read(text: &[u8], names: &Names, districts: usize) -> Result<Plan,
         let unit = quote(names.of(unit).as_bytes());
         return Err(Fault::new(format!("unit {unit} is missing from the table{others}")));
     }
-    if labels.len() != districts {
-        let found = labels.len();
+    let plan = in_label_order(plan, labels);
+    if plan.labels.len() != districts {
+        let mut sizes = Vec::from_iter(plan.labels.iter().map(|label| (0, label)));
+        plan.districts.iter().for_each(|&district| sizes[district as usize].0 += 1);
+        sizes.sort_by_key(|&(units, _)| units);
+        let (found, rarest) = (sizes.len(), sizes.iter().take(5).map(|(_, l)| quote(l.as_bytes())));
         return Err(Fault::new(format!(
-            "the table has {found} districts, but must have {districts}"
+            "the table has {found} districts, but must have {districts}; those with fewest units are {}",
+            Vec::from_iter(rarest).join(", ")
         )));
     }
-    Ok(in_label_order(plan, labels))
+    Ok(plan)
 }
 
 /// The rows that are not blank.
@@ -131,21 +136,29 @@ fn layout(
     };
     let district = DISTRICT_HEADINGS.into_iter().find_map(column);
     let id = column(&names.attribute);
-    let is_data = id.is_none()
-        && (find(&first[0]).is_some()
-            || first[0].trim_ascii().iter().all(u8::is_ascii_digit)
-            || rest.iter().any(|row| row.get(1) == first.get(1)));
-    let width = head[titles..].iter().map(filled).max().unwrap_or(0);
-    match (id, district) {
-        (Some(id), Some(district)) if id != district => Ok((titles + 1, [id, district])),
-        _ if width > 2 => Err(Fault::new(format!(
-            "the table has {width} columns; head the two that count `{}` and `district`",
-            names.attribute
-        ))),
-        _ if is_data => Ok((titles, [0, 1])),
-        (Some(1), _) | (_, Some(0)) => Ok((titles + 1, [1, 0])),
-        _ => Ok((titles + 1, [0, 1])),
+    if let Some((id, district)) = id.zip(district).filter(|(id, district)| id != district) {
+        return Ok((titles + 1, [id, district]));
     }
+    let has_text = |&column: &usize| {
+        head[titles..].iter().any(|row| row.get(column).is_some_and(|c| !c.trim_ascii().is_empty()))
+    };
+    let used = Vec::from_iter((0..first.len()).filter(has_text));
+    let [left, right] = used[..] else {
+        return Err(Fault::new(format!(
+            "the table has {} columns; head the two that count `{}` and `district`",
+            used.len(),
+            names.attribute
+        )));
+    };
+    let is_data = id.is_none()
+        && (find(&first[left]).is_some()
+            || !first[left].is_empty() && first[left].iter().all(u8::is_ascii_digit)
+            || rest.iter().any(|row| row.get(right) == first.get(right)));
+    Ok(match is_data {
+        true => (titles, [left, right]),
+        false if id == Some(right) || district == Some(left) => (titles + 1, [right, left]),
+        false => (titles + 1, [left, right]),
+    })
 }
 
 /// Why `id` names no unit, as far as one can tell.

@@ -19,6 +19,7 @@ type Window = [u8; 16 + 64];
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
 pub(super) fn count(text: &[u8]) -> Option<usize> {
     portable::count(text, |block| {
+        fetch_ahead(block);
         let halves: [__m256i; 2] = cast(*block);
         // Each whitespace byte is found at the place of its own low four bits.
         let table: __m256i = cast([*b" \0\0\0\0\0\0\0\0\t\n\x0b\x0c\r\0\0"; 2]);
@@ -47,6 +48,7 @@ fn convert_as<const LONG: bool>(text: &[u8], mut numbers: &mut [u32]) -> bool {
         let mut count = 0;
         for block in batch..blocks.min(batch + BATCH) {
             let window = window(text, 64 * block, &mut spare);
+            fetch_ahead(window);
             let [first, second]: [__m256i; 2] = bytemuck::pod_read_unaligned(&window[16..]);
             let below = _mm256_set1_epi8(b'0' as i8 - 1);
             let digits = mask([_mm256_cmpgt_epi8(first, below), _mm256_cmpgt_epi8(second, below)]);
@@ -56,7 +58,7 @@ fn convert_as<const LONG: bool>(text: &[u8], mut numbers: &mut [u32]) -> bool {
             // A fixed number of words at a time, so that the branch is predicted.
             loop {
                 let (lows, highs) = (&mut lows[at..at + 10], &mut highs[at..at + 10]);
-                for place in 0..if LONG { 7 } else { 10 } {
+                for place in 0..if LONG { 7 } else { 9 } {
                     let end = ends.trailing_zeros() as usize;
                     lows[place] = bytemuck::pod_read_unaligned(&window[end + 8..end + 16]);
                     if LONG {
@@ -140,4 +142,11 @@ fn eight_digits(words: [__m256i; 2]) -> (__m256i, __m256i) {
 #[target_feature(enable = "avx2")]
 fn mask([low, high]: [__m256i; 2]) -> u64 {
     u64::from(_mm256_movemask_epi8(low) as u32) | u64::from(_mm256_movemask_epi8(high) as u32) << 32
+}
+
+/// The processor's own look-ahead stops at every page.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn fetch_ahead(text: &[u8]) {
+    _mm_prefetch::<_MM_HINT_T0>(text.as_ptr().wrapping_add(2048).cast());
 }
