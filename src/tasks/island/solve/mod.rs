@@ -113,6 +113,7 @@ impl Walker {
     fn walk(&mut self, grid: &Grid, level: usize, gift: Gift, vectors: Vectors) {
         let (area, columns) = (gift.area, gift.area.width());
         let corner = area.top as usize * grid.columns + area.left as usize;
+        let stride = grid.columns as u32;
         self.copy.clear();
         for row in grid.heights[corner..].chunks(grid.columns).take(area.height()) {
             self.copy.extend_from_slice(&row[..columns]);
@@ -124,18 +125,26 @@ impl Walker {
             self.next.resize(self.next.len().max(4 * count), Gift::default());
             let (waiting, places, next) =
                 (&self.gifts[..count], self.list.extend(count), &mut *self.next);
-            count = 0;
-            for (gift, place) in waiting.iter().zip(places) {
-                let found = keys.least(gift.area);
-                let cell = corner as u32 + found.row * grid.columns as u32 + found.column;
-                *place = Leader { cell, boss: gift.boss };
-                // Whether a part is empty cannot be predicted, so it is written and then perhaps
-                // not counted.
-                for part in gift.parts(found, highest) {
-                    next[count] = part;
-                    count += usize::from(!part.area.is_empty());
-                }
-            }
+            count = vectors.run(
+                #[inline(always)]
+                move || {
+                    let mut count = 0;
+                    for (gift, place) in waiting.iter().zip(places) {
+                        let found = keys.least(gift.area);
+                        let cell = corner as u32 + found.row * stride + found.column;
+                        *place = Leader { cell, boss: gift.boss };
+                        // Whether a part is empty cannot be predicted, so it is written and then
+                        // perhaps not counted.
+                        let (next, mut kept) = (&mut next[count..count + 4], 0);
+                        for part in gift.parts(found, highest) {
+                            next[kept] = part;
+                            kept += usize::from(!part.area.is_empty());
+                        }
+                        count += kept;
+                    }
+                    count
+                },
+            );
             if count == 0 {
                 return;
             }
