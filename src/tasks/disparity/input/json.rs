@@ -64,11 +64,6 @@ struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 pub(super) struct Object<'a>(Vec<(Key<'a>, &'a RawValue)>);
 
 impl<'a> Object<'a> {
-    /// None if `value` is something else.
-    pub fn of(value: &'a RawValue) -> Option<Self> {
-        serde_json::from_str(value.get()).ok()
-    }
-
     pub fn get(&self, key: &str) -> Option<&'a RawValue> {
         self.entries().find(|(name, _)| *name == key).map(|(_, value)| value)
     }

@@ -6,6 +6,7 @@ mod metis;
 mod names;
 mod networkx;
 mod pieces;
+mod population;
 
 pub(super) use names::Names;
 

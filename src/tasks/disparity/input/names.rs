@@ -1,7 +1,8 @@
 //! What tables, links and messages call each unit.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+
+use indexmap::IndexSet;
 
 use crate::Fault;
 use crate::text::quote;
@@ -11,23 +12,23 @@ pub(crate) struct Names {
     /// The attribute that the ids come from.
     pub attribute: String,
     count: usize,
-    /// Both are empty where units are numbered from 1.
-    ids: Vec<Box<str>>,
-    units: HashMap<Box<str>, u32>,
+    /// Empty where units are numbered from 1.
+    ids: IndexSet<Box<str>>,
 }
 
 impl Names {
     pub(super) fn numbered(count: usize) -> Self {
-        Self { attribute: "id".into(), count, ids: Vec::new(), units: HashMap::new() }
+        Self { attribute: "id".into(), count, ids: IndexSet::new() }
     }
 
-    /// Fails with the first unit whose id an earlier one has.
-    pub(super) fn listed(attribute: &str, ids: Vec<Box<str>>) -> Result<Self, usize> {
-        let mut units = HashMap::with_capacity(ids.len());
-        match ids.iter().zip(0..).position(|(id, unit)| units.insert(id.clone(), unit).is_some()) {
-            Some(repeated) => Err(repeated),
-            None => Ok(Self { attribute: attribute.into(), count: ids.len(), ids, units }),
-        }
+    /// Ready for `count` ids to be added.
+    pub(super) fn listed(attribute: &str, count: usize) -> Self {
+        Self { attribute: attribute.into(), count, ids: IndexSet::with_capacity(count) }
+    }
+
+    /// False if an earlier unit has this id.
+    pub(super) fn add(&mut self, id: &str) -> bool {
+        self.ids.insert(id.into())
     }
 
     pub fn count(&self) -> usize {
@@ -35,14 +36,17 @@ impl Names {
     }
 
     pub fn of(&self, unit: usize) -> Cow<'_, str> {
-        self.ids.get(unit).map_or_else(|| (unit + 1).to_string().into(), |id| (&**id).into())
+        self.ids.get_index(unit).map_or_else(|| (unit + 1).to_string().into(), |id| (&**id).into())
     }
 
     pub fn find(&self, id: &str) -> Option<usize> {
+        let number = id.parse::<usize>().ok();
         if self.ids.is_empty() {
-            return id.parse::<usize>().ok()?.checked_sub(1).filter(|&unit| unit < self.count);
+            return number?.checked_sub(1).filter(|&unit| unit < self.count);
         }
-        self.units.get(id).map(|&unit| unit as usize)
+        // Most graphs number their nodes in order, which spares the hashing.
+        let in_order = |&unit: &usize| self.ids.get_index(unit).is_some_and(|own| **own == *id);
+        number.filter(in_order).or_else(|| self.ids.get_index_of(id))
     }
 
     /// The two units of `A,B`. An id may itself hold commas.

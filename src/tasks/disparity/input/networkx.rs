@@ -1,28 +1,28 @@
 //! NetworkX's JSON, in its adjacency form (as GerryChain saves it) and its node-link form.
 
-use std::collections::BTreeMap;
-
+use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::json::{self, Object};
-use super::{MOST_UNITS, Names, Shape, Survey};
+use super::{MOST_UNITS, Names, Shape, Survey, population};
 use crate::Fault;
+use crate::os::threads;
 use crate::tasks::Options;
-use crate::tasks::disparity::map::MOST_VOTERS;
 use crate::text::{self, quote};
 
 /// Pairs of attributes that hold east and north, in lower case and without a census year.
-const COORDINATES: [[&str; 2]; 7] = [
+const COORDINATES: [[&str; 2]; 5] = [
     ["intptlon", "intptlat"],
     ["c_x", "c_y"],
     ["lon", "lat"],
-    ["lng", "lat"],
     ["longitude", "latitude"],
-    ["centroid_x", "centroid_y"],
     ["x", "y"],
 ];
 
-#[derive(serde::Deserialize)]
+/// Nodes or edges that one thread reads at a time.
+const BATCH: usize = 2048;
+
+#[derive(Deserialize)]
 #[serde(
     expecting = "a NetworkX graph: an object with `nodes`, and `adjacency`, `links` or `edges`"
 )]
@@ -35,149 +35,161 @@ struct Graph<'a> {
     features: Option<&'a RawValue>,
 }
 
-/// The text, for placing faults, and its nodes.
-struct Reader<'a> {
-    text: &'a str,
-    nodes: Vec<&'a RawValue>,
+/// The attributes of a node that count.
+struct Node<'a> {
+    whole: &'a RawValue,
+    id: Option<&'a RawValue>,
+    name: Option<&'a RawValue>,
+    people: Option<&'a RawValue>,
+    place: Option<[f32; 2]>,
+}
+
+#[derive(Deserialize)]
+struct Neighbour<'a> {
+    #[serde(borrow)]
+    id: &'a RawValue,
+}
+
+#[derive(Deserialize)]
+struct Link<'a> {
+    #[serde(borrow)]
+    source: &'a RawValue,
+    target: &'a RawValue,
 }
 
 pub(super) fn read(text: &[u8], options: &Options) -> Result<Survey, Fault> {
-    let text = &*json::standard(text)?;
-    let graph: Graph = serde_json::from_str(text).map_err(|error| {
-        let (line, column, all) = (error.line(), error.column(), error.to_string());
-        let cause = all.rsplit_once(" at line ").map_or(&*all, |(cause, _)| cause);
-        let cause = if error.is_eof() { "the file ends inside its JSON" } else { cause };
-        Fault::new(format!("line {line}, column {column}: {cause}"))
-    })?;
-    let nodes = match graph.nodes {
-        Some(nodes) if (1..=MOST_UNITS).contains(&nodes.len()) => nodes,
-        Some(_) => return Err(Fault::new(format!("`nodes` must list 1 to {MOST_UNITS} units"))),
-        None if graph.features.is_some() => {
-            return Err(Fault::new(
-                "this is GeoJSON, which has shapes but no graph; make one with GerryChain's \
-                 Graph.from_file(...).to_json(...)",
-            ));
-        }
-        None => return Err(Fault::new("the JSON has no `nodes`, so it is not a NetworkX graph")),
+    let reader = Reader(&json::standard(text)?);
+    let graph = reader.graph()?;
+    let listed = graph.nodes.as_deref().unwrap_or_default();
+    let nodes = reader.nodes(listed, options)?;
+    let own = reader.names(&nodes, "id", |node| node.id)?;
+    let attribute = options.id.as_ref().filter(|&id| id != "id");
+    let named = attribute.map(|id| reader.names(&nodes, id, |node| node.name)).transpose()?;
+    let found = |_: &&str| nodes.iter().any(|node| node.people.is_some());
+    let Some(attribute) = options.population.as_deref().filter(found) else {
+        return Err(population::which(listed, options));
     };
-    let reader = Reader { text, nodes };
-    let own = reader.names("id")?;
-    let named =
-        options.id.as_ref().filter(|&id| id != "id").map(|id| reader.names(id)).transpose()?;
-    let (voters, shape) = reader.attributes(options, named.as_ref().unwrap_or(&own))?;
+    let voters = nodes.iter().enumerate().map(|(unit, node)| {
+        population::read(node.people).map_err(|cause| {
+            let unit = quote(named.as_ref().unwrap_or(&own).of(unit).as_bytes());
+            let cause = format!("the population `{attribute}` of unit {unit} is {cause}");
+            reader.fault(node.people.unwrap_or(node.whole), cause)
+        })
+    });
+    let voters = voters.collect::<Result<_, _>>()?;
+    let places = nodes.into_iter().map(|node| node.place).collect::<Option<_>>();
     let borders = match (graph.adjacency, graph.links.or(graph.edges)) {
         (Some(lists), _) => reader.adjacency(&lists, &own)?,
         (None, Some(links)) => reader.links(&links, &own)?,
         _ => return Err(Fault::new("the graph has no `adjacency`, `links` or `edges`")),
     };
-    Ok(Survey { districts: None, voters, borders, names: named.unwrap_or(own), shape })
+    let (names, shape) = (named.unwrap_or(own), places.map_or(Shape::Unknown, Shape::Points));
+    Ok(Survey { districts: None, voters, borders, names, shape })
 }
 
+/// Calls `read` on each value and its index, in parallel, and joins what it adds in order.
+fn each<'a, T: Send>(
+    values: &[&'a RawValue],
+    read: impl Fn(usize, &'a RawValue, &mut Vec<T>) -> Result<(), Fault> + Sync,
+) -> Result<Vec<T>, Fault> {
+    let batches = threads::map(values.chunks(BATCH).enumerate().collect(), |(batch, values)| {
+        let mut items = Vec::new();
+        let mut numbered = values.iter().zip(batch * BATCH..);
+        numbered.try_for_each(|(value, index)| read(index, value, &mut items)).map(|()| items)
+    });
+    let mut all = Vec::new();
+    batches.into_iter().try_for_each(|batch| batch.map(|items| all.extend(items)))?;
+    Ok(all)
+}
+
+/// The text, of which every value is a part.
+struct Reader<'a>(&'a str);
+
 impl<'a> Reader<'a> {
-    /// A fault at `value`, which is a part of the text.
     fn fault(&self, value: &RawValue, cause: impl std::fmt::Display) -> Fault {
-        let offset = value.get().as_ptr().addr() - self.text.as_ptr().addr();
-        text::fault_at(self.text.as_bytes(), offset, cause)
+        let offset = value.get().as_ptr().addr() - self.0.as_ptr().addr();
+        text::fault_at(self.0.as_bytes(), offset, cause)
     }
 
-    fn object(&self, value: &'a RawValue) -> Result<Object<'a>, Fault> {
-        let found = || quote(value.get().as_bytes());
-        Object::of(value).ok_or_else(|| self.fault(value, format!("{} is not an object", found())))
+    fn parse<T: Deserialize<'a>>(&self, value: &'a RawValue, what: &str) -> Result<T, Fault> {
+        let fault =
+            |_| self.fault(value, format!("{} is not {what}", quote(value.get().as_bytes())));
+        serde_json::from_str(value.get()).map_err(fault)
     }
 
-    fn names(&self, attribute: &str) -> Result<Names, Fault> {
-        let name = |(unit, &node): (usize, &&'a RawValue)| {
-            let object = self.object(node)?;
-            object.get(attribute).and_then(json::id).map(Box::from).ok_or_else(|| {
-                let hint = text::nearest(attribute, object.entries().map(|(key, _)| key))
-                    .filter(|&nearest| unit == 0 && nearest != attribute)
-                    .map(|nearest| format!("; did you mean `{nearest}`?"));
-                let (number, hint) = (unit + 1, hint.unwrap_or_default());
-                self.fault(node, format!("node number {number} has no `{attribute}`{hint}"))
-            })
+    /// It has nodes.
+    fn graph(&self) -> Result<Graph<'a>, Fault> {
+        let graph: Graph = serde_json::from_str(self.0).map_err(|error| {
+            let (line, column, all) = (error.line(), error.column(), error.to_string());
+            let cause = all.rsplit_once(" at line ").map_or(&*all, |(cause, _)| cause);
+            let cause = if error.is_eof() { "the file ends inside its JSON" } else { cause };
+            Fault::new(format!("line {line}, column {column}: {cause}"))
+        })?;
+        match &graph.nodes {
+            Some(nodes) if (1..=MOST_UNITS).contains(&nodes.len()) => Ok(graph),
+            Some(_) => Err(Fault::new(format!("`nodes` must list 1 to {MOST_UNITS} units"))),
+            None if graph.features.is_some() => Err(Fault::new(
+                "this is GeoJSON, which has shapes but no graph; make one with GerryChain's \
+                 Graph.from_file(...).to_json(...)",
+            )),
+            None => Err(Fault::new("the JSON has no `nodes`, so it is not a NetworkX graph")),
+        }
+    }
+
+    fn nodes(&self, listed: &[&'a RawValue], options: &Options) -> Result<Vec<Node<'a>>, Fault> {
+        let first: Object = self.parse(listed[0], "a node")?;
+        let key = |plain: &str| {
+            let is =
+                |key: &&str| key.trim_end_matches(char::is_numeric).eq_ignore_ascii_case(plain);
+            first.entries().map(|(key, _)| key).find(is)
         };
-        let ids = self.nodes.iter().enumerate().map(name).collect::<Result<_, _>>()?;
-        Names::listed(attribute, ids).or_else(|unit| {
-            let id = quote(name((unit, &self.nodes[unit]))?.as_bytes());
-            Err(self.fault(self.nodes[unit], format!("two units have the {attribute} {id}")))
+        let (east, north) = COORDINATES.iter().find_map(|[e, n]| key(e).zip(key(n))).unzip();
+        each(listed, |_, whole, nodes| {
+            let object: Object = self.parse(whole, "a node")?;
+            let get = |key: Option<&str>| object.get(key?);
+            let along = |axis| Some(json::number(get(axis)?)? as f32).filter(|at| at.is_finite());
+            nodes.push(Node {
+                whole,
+                id: object.get("id"),
+                name: get(options.id.as_deref()),
+                people: get(options.population.as_deref()),
+                place: along(east).zip(along(north)).map(Into::into),
+            });
+            Ok(())
         })
     }
 
-    /// The populations, and the places if every unit has one.
-    fn attributes(&self, options: &Options, names: &Names) -> Result<(Vec<u64>, Shape), Fault> {
-        let anywhere = |key: &&str| {
-            self.nodes.iter().filter_map(|n| Object::of(n)).any(|n| n.get(key).is_some())
-        };
-        let Some(population) = options.population.as_deref().filter(anywhere) else {
-            return Err(self.which_population(options));
-        };
-        let first = self.object(self.nodes[0])?;
-        let key = |plain: &str| {
-            let yearless =
-                |key: &str| key.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
-            first
-                .entries()
-                .map(|(key, _)| key)
-                .find(|key| yearless(key).eq_ignore_ascii_case(plain))
-        };
-        let axes = COORDINATES.iter().find_map(|[east, north]| key(east).zip(key(north)));
-        let (mut voters, mut points) = (Vec::new(), Vec::new());
-        for (unit, &node) in self.nodes.iter().enumerate() {
-            let object = self.object(node)?;
-            let value = object.get(population);
-            voters.push(people(value).map_err(|cause| {
-                let unit = quote(names.of(unit).as_bytes());
-                let cause = format!("the population `{population}` of unit {unit} is {cause}");
-                self.fault(value.unwrap_or(node), cause)
-            })?);
-            let along = |axis| object.get(axis).and_then(json::number).map(|at| at as f32);
-            points.extend(axes.and_then(|(east, north)| Some([along(east)?, along(north)?])));
-        }
-        let placed =
-            points.len() == voters.len() && points.as_flattened().iter().all(|at| at.is_finite());
-        Ok((voters, if placed { Shape::Points(points) } else { Shape::Unknown }))
-    }
-
-    /// Lists the attributes that could be the population, with their totals.
-    fn which_population(&self, options: &Options) -> Fault {
-        let mut totals: BTreeMap<String, f64> = BTreeMap::new();
-        for node in self.nodes.iter().filter_map(|node| Object::of(node)) {
-            for (key, value) in node.entries().filter(|(key, _)| *key != "id") {
-                match (totals.get_mut(key), people(Some(value))) {
-                    (Some(total), Ok(people)) => *total += people as f64,
-                    (None, Ok(people)) => _ = totals.insert(key.into(), people as f64),
-                    _ => {}
-                }
+    fn names(
+        &self,
+        nodes: &[Node<'a>],
+        attribute: &str,
+        value: fn(&Node<'a>) -> Option<&'a RawValue>,
+    ) -> Result<Names, Fault> {
+        let mut names = Names::listed(attribute, nodes.len());
+        for (node, number) in nodes.iter().zip(1..) {
+            let Some(id) = value(node).and_then(json::id) else {
+                let object: Object = self.parse(node.whole, "a node")?;
+                let hint = text::nearest(attribute, object.entries().map(|(key, _)| key))
+                    .filter(|&nearest| number == 1 && nearest != attribute)
+                    .map_or(String::new(), |nearest| format!("; did you mean `{nearest}`?"));
+                let cause = format!("node number {number} has no `{attribute}`{hint}");
+                return Err(self.fault(node.whole, cause));
+            };
+            if !names.add(&id) {
+                let cause = format!("two units have the {attribute} {}", quote(id.as_bytes()));
+                return Err(self.fault(node.whole, cause));
             }
         }
-        let mut totals = Vec::from_iter(totals);
-        if totals.iter().any(|(key, _)| is_likely(key)) {
-            totals.retain(|(key, _)| is_likely(key));
-        }
-        totals.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let mut lines = vec![match &options.population {
-            Some(asked) => format!("no unit has the attribute `{asked}`."),
-            None => "the population attribute is not named.".into(),
-        }];
-        lines[0] += " Name it with --population, or `population` in a config. Likely ones:";
-        lines.extend(totals.iter().take(12).map(|(key, total)| format!("  {key}: total {total}")));
-        if totals.is_empty() {
-            lines.push("  none: no attribute holds whole numbers".into());
-        }
-        if options.districts.is_none() {
-            lines.push("A graph also needs --districts K.".into());
-        }
-        Fault::new(lines.join("\n"))
+        Ok(names)
     }
 
-    /// The unit that an edge's `end` names.
-    fn end(&self, edge: &'a RawValue, end: Option<&RawValue>, own: &Names) -> Result<u32, Fault> {
-        let Some(id) = end.and_then(json::id) else {
-            return Err(self.fault(edge, "this edge lacks the id of one of its ends"));
-        };
-        let unknown =
-            || format!("an edge leads to {}, which is no node's id", quote(id.as_bytes()));
-        own.find(&id).map(|unit| unit as u32).ok_or_else(|| self.fault(edge, unknown()))
+    /// The unit at one end of an edge.
+    fn end(&self, id: &RawValue, own: &Names) -> Result<u32, Fault> {
+        let unit = json::id(id).and_then(|id| own.find(&id)).ok_or_else(|| {
+            let shown = quote(id.get().trim_matches('"').as_bytes());
+            self.fault(id, format!("an edge leads to {shown}, which is no node's id"))
+        })?;
+        Ok(unit as u32)
     }
 
     fn adjacency(&self, lists: &[&'a RawValue], own: &Names) -> Result<Vec<(u32, u32)>, Fault> {
@@ -185,44 +197,19 @@ impl<'a> Reader<'a> {
             let (lists, nodes) = (lists.len(), own.count());
             return Err(Fault::new(format!("`adjacency` has {lists} lists for {nodes} nodes")));
         }
-        let mut borders = Vec::new();
-        for (&list, unit) in lists.iter().zip(0..) {
-            let edges: Vec<&RawValue> = serde_json::from_str(list.get())
-                .map_err(|_| self.fault(list, "this is not a list of neighbours"))?;
-            for edge in edges {
-                borders.push((unit, self.end(edge, self.object(edge)?.get("id"), own)?));
+        each(lists, |unit, list, borders| {
+            for next in self.parse::<Vec<Neighbour>>(list, "a list of objects with an `id`")? {
+                borders.push((unit as u32, self.end(next.id, own)?));
             }
-        }
-        Ok(borders)
+            Ok(())
+        })
     }
 
     fn links(&self, links: &[&'a RawValue], own: &Names) -> Result<Vec<(u32, u32)>, Fault> {
-        let border = |&edge: &&'a RawValue| {
-            let ends = self.object(edge)?;
-            Ok((self.end(edge, ends.get("source"), own)?, self.end(edge, ends.get("target"), own)?))
-        };
-        links.iter().map(border).collect()
+        each(links, |_, link, borders| {
+            let Link { source, target } = self.parse(link, "an edge with `source` and `target`")?;
+            borders.push((self.end(source, own)?, self.end(target, own)?));
+            Ok(())
+        })
     }
-}
-
-/// A population, or what is wrong with it. The dust that sums of floats leave is no fraction.
-fn people(value: Option<&RawValue>) -> Result<u64, String> {
-    let text = value.ok_or("missing")?.get();
-    let shown = || quote(text.trim_matches('"').as_bytes());
-    match value.and_then(json::number) {
-        None if text.starts_with(['n', '[']) => Err("missing (null, NaN or not finite)".into()),
-        None => Err(format!("{}, which is not a number", shown())),
-        Some(number) if (number - number.round()).abs() > 1e-6 => {
-            Err(format!("{}, which is fractional; round the populations first", shown()))
-        }
-        Some(number) if number.round() < 0. => Err(format!("{}, which is negative", shown())),
-        Some(number) if number > MOST_VOTERS as f64 => Err(format!("{}, over 10^15", shown())),
-        Some(number) => Ok(number.round() as u64),
-    }
-}
-
-fn is_likely(attribute: &str) -> bool {
-    let name = attribute.to_lowercase();
-    ["pop", "people", "persons", "voters"].iter().any(|part| name.contains(part))
-        || ["p0010001", "p001001", "p1_001n", "b01003_001e", "total"].contains(&&*name)
 }
