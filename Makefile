@@ -54,7 +54,7 @@ test-cluster: build ## Run scripts/slurm.sh on a one-node Slurm (needs slurm-wlm
 test-browser: build ## Check the report in Chromium (needs chromium and Python's playwright)
 	$(PYTHON) tests/browser/report.py $(ANSMITH)
 
-fuzz: ## Fuzz each group of readers for FUZZ_SECONDS (needs cargo-fuzz)
+fuzz: ## Fuzz each group of readers for FUZZ_SECONDS (needs a C++ compiler)
 	fuzz/run.sh $(FUZZ_SECONDS)
 
 clean: ## Remove the build and the report; answers stay

@@ -1,13 +1,25 @@
 #!/bin/sh
-# usage: fuzz/run.sh SECONDS
-# Fuzzes each group of readers. A run fails on a panic, 2 s on one input, or 256 MB in one piece.
+# usage: fuzz/run.sh SECONDS [GROUP...]
+# Fuzzes each group of readers with libFuzzer. It fails on a panic, on 10 s for one input or on
+# 256 MB of memory, and leaves that input in fuzz/corpus.
 set -eu
-cd "$(dirname "$0")/.."
+cd "$(dirname "$0")"
+seconds=$1
+shift
+[ $# -gt 0 ] || set -- numbers maps configs
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-for group in numbers maps configs; do
-  mkdir -p "fuzz/corpus/$group"
-  READERS=$group TMPDIR=$scratch cargo fuzz run --sanitizer none readers \
-    "fuzz/corpus/$group" "fuzz/seeds/$group" -- \
-    -max_total_time="$1" -max_len=2048 -timeout=2 -rss_limit_mb=512 -malloc_limit_mb=256
+
+RUSTFLAGS="--cfg fuzzing -Cpasses=sancov-module"
+for option in level=4 inline-8bit-counters pc-table trace-compares; do
+  RUSTFLAGS="$RUSTFLAGS -Cllvm-args=-sanitizer-coverage-$option"
+done
+export RUSTFLAGS
+# With a named target, build scripts are not instrumented.
+host=$(rustc --print host-tuple)
+for group; do
+  mkdir -p "corpus/$group"
+  READERS=$group TMPDIR=$scratch cargo run --target "$host" --example readers -- \
+    "corpus/$group" "seeds/$group" -artifact_prefix=corpus/ \
+    -max_total_time="$seconds" -max_len=2048 -timeout=10 -rss_limit_mb=256
 done

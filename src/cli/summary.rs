@@ -15,7 +15,7 @@ pub(super) fn batch(outcomes: &[Outcome], json: bool) -> Result<Status, Stop> {
         }
         print::json(&Batch { cases: outcomes })?;
     } else {
-        print::result(&[overview(outcomes), remarks(outcomes)].join("\n\n").trim_end())?;
+        print::result([overview(outcomes), remarks(outcomes)].join("\n\n").trim_end())?;
     }
     Ok(Status::of(outcomes))
 }

@@ -97,7 +97,7 @@ fn open(
         let (trials, time) = (old.trials, time::show(old.seconds));
         listener.note(&format!("resuming an interrupted tuning after {trials} trials and {time}"));
     } else {
-        let trial = (time.as_secs_f64() * rayon::current_num_threads() as f64 / TRIALS).max(0.05);
+        let trial = time.as_secs_f64() * rayon::current_num_threads() as f64 / TRIALS;
         file.state = Progress { job: key, trial, blocks: old.blocks, ..Progress::default() };
     }
     file

@@ -1,11 +1,11 @@
 //! Runs trials: one candidate on one case, from nothing, on one thread.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, Once, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::race::{Progress, Score};
 use crate::Fault;
-use crate::config::Job;
+use crate::config::{Case, Job};
 use crate::os::signals;
 use crate::pipeline::keeper::{Harvest, Keeper};
 use crate::pipeline::shelf::{Loaded, Shelf};
@@ -15,6 +15,9 @@ use crate::search::{Brief, Goal, Settings};
 /// A case that every runner solves sooner than this tells nothing.
 const EASY: f64 = 0.02;
 
+/// No search shows its worth in less.
+const SHORTEST: Duration = Duration::from_millis(50);
+
 /// The cases of a job, open for trials.
 pub(super) struct Track<'a> {
     job: &'a Job,
@@ -23,6 +26,7 @@ pub(super) struct Track<'a> {
     goals: Vec<Goal>,
     trial: Duration,
     listener: &'a dyn Listener,
+    first_failure: Once,
 }
 
 impl<'a> Track<'a> {
@@ -35,7 +39,7 @@ impl<'a> Track<'a> {
         let open = |(case, loaded)| Shelf::open(case, loaded, listener).map(Mutex::new);
         let shelves = job.cases.iter().zip(loaded).map(open).collect::<Result<_, _>>()?;
         let goals = job.cases.iter().map(|case| case.task().goal()).collect();
-        Ok(Self { job, loaded, shelves, goals, trial, listener })
+        Ok(Self { job, loaded, shelves, goals, trial, listener, first_failure: Once::new() })
     }
 
     pub fn goals(&self) -> &[Goal] {
@@ -96,11 +100,9 @@ impl<'a> Track<'a> {
         for (key, value) in candidate.iter().filter(|(key, _)| applies(key)) {
             case.set(&mut settings, key, value).map_err(Fault::new)?;
         }
-        // An external solver gets one whole attempt.
-        let attempt = case.external().and_then(|external| external.attempt);
-        let whole = attempt.map_or(self.trial.min(case.time), |attempt| attempt * 2);
+        let (whole, may_end_early) = self.length(case);
         let limit = whole.min(deadline.saturating_duration_since(began));
-        if limit.is_zero() || attempt.is_none() && limit < whole {
+        if limit.is_zero() || limit < whole && !may_end_early {
             return Ok(None);
         }
         let seed = xxhash_rust::xxh3::xxh3_64_with_seed(&block.to_le_bytes(), case.seed) >> 12;
@@ -128,7 +130,8 @@ impl<'a> Track<'a> {
             return Ok(None);
         }
         let harvest = harvest.unwrap_or_else(|fault| {
-            self.listener.warn(&format!("{}: a trial failed: {fault}", case.label()));
+            let warn = || self.listener.warn(&format!("{}: a trial failed: {fault}", case.label()));
+            self.first_failure.call_once(warn);
             Harvest::default()
         });
         let grade = harvest.best.as_ref().map(|best| best.grade());
@@ -137,6 +140,16 @@ impl<'a> Track<'a> {
             grade.is_some_and(|g| g.full || aims.into_iter().any(|aim| g.meets(aim, goal)));
         let value = grade.and_then(|grade| grade.value.clone());
         Ok(Some(Score { value, solved: solved.then_some(harvest.seconds) }))
+    }
+
+    /// The limit for a trial, and whether it is likely to take less. An external solver that cannot
+    /// be told its time gets one whole attempt.
+    fn length(&self, case: &Case) -> (Duration, bool) {
+        match case.external() {
+            None => (self.trial.min(case.time).max(SHORTEST), false),
+            Some(external) if external.uses("seconds") => (self.trial.max(10 * SHORTEST), true),
+            Some(external) => (external.attempt.map_or(case.time, |attempt| 2 * attempt), true),
+        }
     }
 
     /// A better answer met on the way is kept.

@@ -49,7 +49,7 @@ pub(super) fn fill(word: &str, value: &dyn Fn(&str) -> Option<OsString>) -> OsSt
 
 impl External {
     /// Whether an argument of the solver holds `{name}`.
-    pub(super) fn uses(&self, name: &str) -> bool {
+    pub fn uses(&self, name: &str) -> bool {
         self.solver.iter().flat_map(|word| placeholders(word)).any(|(_, used)| used == name)
     }
 

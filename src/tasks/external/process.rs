@@ -45,7 +45,7 @@ impl Ran {
             End::Flooded => format!("printed more than the limit of {} MiB", MOST_OUTPUT >> 20),
         };
         match last_lines(&self.errors) {
-            tail if tail.is_empty() => end,
+            "" => end,
             tail => format!("{end}; its standard error ends:\n  {}", tail.replace('\n', "\n  ")),
         }
     }

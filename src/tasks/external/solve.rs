@@ -11,6 +11,7 @@ use rand::Rng;
 use super::process::{self, End, GRACE};
 use super::{Instance, argument, grade};
 use crate::Fault;
+use crate::os::signals;
 use crate::search::{Search, Settings};
 use crate::tasks::{Grade, Rejection};
 
@@ -72,11 +73,13 @@ pub(super) fn solve(instance: &Instance, search: &mut Search) -> Result<(), Faul
                 }
                 let own = instance.task.attempt.or(left).unwrap_or(DEFAULT_ATTEMPT);
                 let limit = left.map_or(own, |left| left.min(own));
-                let shortened = Some(limit) != instance.task.attempt && begun >= search.workers();
+                let shortened = Some(limit) != instance.task.attempt;
                 let seed = seeds.random_range(1..1 << 31);
                 let attempt = Attempt { seed, limit, shortened, best: tally.best.clone() };
                 let sender = sender.clone();
-                scope.spawn(move || sender.send((begun, attempt.make(instance, settings, stop))));
+                scope.spawn(move || {
+                    _ = sender.send((begun, attempt.make(instance, settings, stop)))
+                });
                 (begun, running) = (begun + 1, running + 1);
             }
             if running == 0 {
@@ -191,7 +194,7 @@ impl Tally {
         let failed = self.successes == 0 && (self.failures > 0 || search.start().is_none());
         match (self.fault, self.last_failure) {
             (Some(fault), _) => Err(Fault::new(fault)),
-            (None, Some(last)) if failed && !crate::os::signals::interrupted() => {
+            (None, Some(last)) if failed && !signals::interrupted() => {
                 let attempts = self.failures.max(1);
                 Err(Fault::new(format!("no valid answer in {attempts} attempts; the last: {last}")))
             }
