@@ -14,7 +14,7 @@ from math import prod
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from common import ansmith, arguments, generate, table, timed
+from common import ansmith, arguments, generate, table
 
 FAMILIES = [
     "one-price",
@@ -132,8 +132,14 @@ def ours(source: Path, answer: Path, options: argparse.Namespace, settings: list
     return cell(result["objective"], result["optimal"], result["seconds"])
 
 
-def cell(count: int, proved: bool, seconds: float) -> str:
-    return f"{count}, proved in {seconds:.2f} s" if proved else str(count)
+def cell(count: int, proved: bool, taken: float) -> str:
+    return f"{count}, proved in {taken:.2f} s" if proved else str(count)
+
+
+def seconds(binary: Path, words: list[object]) -> float:
+    began = time.perf_counter()
+    ansmith(binary, *words)
+    return time.perf_counter() - began
 
 
 def elimination(folder: Path, options: argparse.Namespace) -> None:
@@ -145,7 +151,7 @@ def elimination(folder: Path, options: argparse.Namespace) -> None:
         answer.unlink(missing_ok=True)
         solve = ["solve", "sports", source, "-o", answer, "--threads", options.threads]
         grade = ["grade", "sports", source, answer]
-        gaps.append(timed([options.bin, *solve, "--json"]) - timed([options.bin, *grade]))
+        gaps.append(seconds(options.bin, solve) - seconds(options.bin, grade))
     rows = [["ansmith", f"{statistics.median(gaps) * 1e3:.0f} ms"]]
     if flint:
         records, times = read(source), []

@@ -32,6 +32,8 @@ use super::answer::{self, FILE_LIMIT};
 use super::input::Records;
 use crate::Fault;
 use crate::search::{Search, Value, parameters};
+#[cfg(test)]
+pub(super) use algebra::on_every_path;
 use equations::Bounded;
 use exact::Exact;
 use portfolio::Portfolio;
@@ -52,7 +54,7 @@ parameters! {
     /// The temperature at which annealing starts, in records.
     temperature: f64 = real(0.5, 0.01, 10.0),
     /// The most sports in one lattice, for records of price 0.
-    lattice_sports: usize = whole(40, 2, 200),
+    lattice_sports: usize = whole(96, 2, 400),
 }
 
 /// As many steps as it takes: work that has no use until it is complete.

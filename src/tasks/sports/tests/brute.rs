@@ -76,7 +76,7 @@ fn conflicts_give_the_largest_independent_set() {
     for seed in 0..12 {
         let records = super::super::generate::conflicts(&mut stream(seed), 44, 36);
         let clash = |a: Record, b: Record| {
-            a.left.abs_diff(b.left) % num_integer::gcd(a.price, b.price) != 0
+            !a.left.abs_diff(b.left).is_multiple_of(num_integer::gcd(a.price, b.price))
         };
         let conflicts =
             |a| records.iter().enumerate().map(|(at, b)| u64::from(clash(a, b)) << at).sum();

@@ -1,5 +1,8 @@
 //! Each structure is found unaided, at a size that is quick.
 
+use rand::Rng;
+use rand::seq::IndexedRandom;
+
 use super::super::generate::{self, FAMILIES};
 use super::super::input::{self, LARGEST};
 use super::*;
@@ -64,6 +67,42 @@ fn the_same_seed_gives_the_same_bytes() {
     let records = generate::dense(&mut stream(1), 30, 200, 200, 15);
     let answers = [1, 1, 2].map(|seed| solved(&records, seed, 5, None).answer);
     assert!(answers[0] == answers[1] && answers[0] != answers[2]);
+}
+
+/// With one thread, every kernel runs where the path is chosen.
+#[test]
+fn every_vector_path_gives_the_same_bytes() {
+    let stream = &mut stream(1);
+    let unplanted =
+        [2, 3, 7, 101, LARGEST].map(|price| generate::dense(stream, 70, 200, 200, price));
+    let others = [generate::sparse(stream, 100, 700, 300), generate::conflicts(stream, 100, 80)];
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    for records in unplanted.iter().chain(&others) {
+        pool.install(|| solve::on_every_path(|| solved(records, 1, 1, None).answer));
+    }
+}
+
+#[test]
+fn few_sports_are_decoded_among_records_that_are_nearly_all_wrong() {
+    reaches(&generate::dense(&mut stream(1), 2, 1500, 1490, LARGEST), 10, 8);
+}
+
+#[test]
+fn one_price_is_sieved() {
+    const PRICE: u32 = 16 * 9 * 5 * 7 * 11 * 13;
+    let (stream, mut records, mut tally) =
+        (&mut stream(1), Records::new(1), vec![0; PRICE as usize]);
+    for _ in 0..300 {
+        let count = [2, 4, 3, 5, 7, 11, 13].choose_multiple(stream, 4).product::<u32>();
+        let value = stream.random_range(0..PRICE / count);
+        records.push([count], PRICE, count * value);
+        tally[value as usize..]
+            .iter_mut()
+            .step_by((PRICE / count) as usize)
+            .for_each(|holding| *holding += 1);
+    }
+    let (best, found) = (tally.into_iter().max().unwrap(), solved(&records, 1, 20, None));
+    assert_eq!((found.count, found.bound), (best, best));
 }
 
 #[test]

@@ -9,7 +9,7 @@ mod rows;
 
 pub(super) use echelon::Echelon;
 #[cfg(test)]
-pub(super) use lanes::on_every_path;
+pub use lanes::on_every_path;
 pub(super) use lanes::{Kernel, Lanes, Twice, WIDEST, run};
 pub(super) use ring::{Montgomery, Ring, Term};
 pub(super) use rows::{cofactors, cross, multiply};

@@ -8,6 +8,9 @@ use crate::tasks::sports::solve::group::{Group, Row};
 /// The most pairs that are compared: in all, and for each record.
 const MOST_PAIRS: (usize, usize) = (4_000_000, 256);
 
+/// The most work that covering the graph with cliques may take.
+const COVERING: u64 = 200_000_000;
+
 /// Two records conflict when their rows in some system have the same counts modulo a power of the
 /// prime, but not the same points left.
 pub struct Graph {
@@ -59,13 +62,14 @@ impl Graph {
     }
 
     /// Maximal cliques that between them cover every record and every edge. None if that takes
-    /// more than `most`, or the search halts.
+    /// more than `most` or too long, or the search halts.
     pub fn cliques(&self, most: usize, meter: &mut Meter) -> Option<Vec<Vec<u32>>> {
         let (count, mut cliques) = (self.neighbours.len(), Vec::new());
         let (mut adjacent, mut covered) = (vec![false; count * count], vec![false; count * count]);
         for (record, near) in self.neighbours.iter().enumerate() {
             near.iter().for_each(|&other| adjacent[record * count + other as usize] = true);
         }
+        let until = meter.spent() + COVERING;
         let pair = |a: u32, b: u32| a as usize * count + b as usize;
         for (record, near) in (0..).zip(&self.neighbours) {
             for &other in near.iter().chain(near.is_empty().then_some(&record)) {
@@ -87,7 +91,7 @@ impl Graph {
                     .iter()
                     .for_each(|&a| clique.iter().for_each(|&b| covered[pair(a, b)] = true));
                 cliques.push(clique);
-                if cliques.len() > most || meter.halted() {
+                if cliques.len() > most || meter.spent() > until || meter.halted() {
                     return None;
                 }
             }

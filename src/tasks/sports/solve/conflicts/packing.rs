@@ -4,6 +4,9 @@
 //! beyond the prices of its own cliques. The simplex method finds good prices, and records that
 //! they show to cost too much are dropped. It proves graphs of a few hundred records; a node costs
 //! some twenty pivots on a table of records × cliques.
+//!
+//! Each pass looks only for sets that weigh nearly as much as the bound. That is many times
+//! cheaper than the next pass, and lowers the bound long before the proof is complete.
 
 use super::simplex::Simplex;
 use super::{Graph, realise};
@@ -14,6 +17,10 @@ use crate::tasks::sports::solve::method::{Kind, Method, Outlook, Turn};
 const LARGEST: (usize, usize) = (1200, 500_000);
 /// Room for the rounding of a bound's sum, which is far smaller.
 const MARGIN: f64 = 1e-6;
+/// A price above this is left out, so that the rounding stays small.
+const DEAREST: f64 = 1e6;
+/// A pass aims to close this part of the gap between the bound and the best set, or 1 if more.
+const PASSES: u64 = 6;
 /// The most pivots in one node, for each record.
 const PIVOTS: usize = 20;
 
@@ -30,7 +37,7 @@ pub const PACKING: Kind = Kind {
     start: |group, _| {
         let (cliques, nodes) = Default::default();
         let losses = vec![[Loss::default(); 2]; group.records.len()];
-        Box::new(Packing { group, cliques, nodes, rooted: false, heaviest: 0, losses })
+        Box::new(Packing { group, cliques, nodes, root: None, goal: 0, heaviest: 0, losses })
     },
 };
 
@@ -40,9 +47,23 @@ struct Node {
     /// The records that may be in the set.
     live: Vec<bool>,
     pivots: usize,
-    /// The record that the parent branched on, whether it is in, its distance from that, and the
-    /// parent's objective.
-    origin: Option<(usize, bool, f64, f64)>,
+    origin: Option<Origin>,
+}
+
+impl Node {
+    fn root(simplex: Simplex, records: usize) -> Self {
+        Self { simplex, live: vec![true; records], pivots: 0, origin: None }
+    }
+}
+
+/// The choice that made a node.
+struct Origin {
+    record: usize,
+    taken: bool,
+    /// How far that moved the record's share.
+    distance: f64,
+    /// The parent's objective.
+    objective: f64,
 }
 
 /// What branching on a record has taken from the objective, for each unit that its share moved.
@@ -56,8 +77,10 @@ struct Packing<'g> {
     group: &'g Group,
     cliques: Vec<Vec<u32>>,
     nodes: Vec<Node>,
-    /// Whether the root's relaxation is solved.
-    rooted: bool,
+    /// The root's relaxation, once it is solved.
+    root: Option<Simplex>,
+    /// This pass ignores sets that weigh less than this.
+    goal: u64,
     /// The weight of the heaviest independent set known.
     heaviest: u64,
     /// For each record, when it is left out and when it is taken.
@@ -72,25 +95,35 @@ impl Method for Packing<'_> {
             let Some(cliques) = graph.cliques(LARGEST.1 / records, turn.meter) else {
                 return Outlook::Done;
             };
-            let simplex = Simplex::new(&graph.weights, &cliques);
-            self.nodes.push(Node { simplex, live: vec![true; records], pivots: 0, origin: None });
+            self.nodes.push(Node::root(Simplex::new(&graph.weights, &cliques), records));
             self.cliques = cliques;
         }
         self.heaviest = self.heaviest.max(turn.best.count);
         while turn.running() {
+            let wanted = self.wanted();
             let Some(node) = self.nodes.last_mut() else {
-                turn.prove(self.heaviest);
-                return Outlook::Done;
+                let bound = wanted - 1;
+                turn.prove(bound);
+                let Some(root) = self.root.as_ref().filter(|_| bound > self.heaviest) else {
+                    return Outlook::Done;
+                };
+                self.goal = bound - (bound - self.heaviest) / PASSES;
+                self.nodes.push(Node::root(root.clone(), records));
+                continue;
             };
             turn.meter.spend(node.simplex.work());
             node.pivots += 1;
-            let hopeless = self.rooted && node.simplex.objective < self.heaviest as f64 + 0.99;
-            let simplex = &mut node.simplex;
-            let going = !hopeless
-                && node.pivots < PIVOTS * records
-                && if self.rooted { simplex.dual_step(&node.live) } else { simplex.primal_step() };
+            let going = node.pivots < PIVOTS * records
+                && match self.root {
+                    None => node.simplex.primal_step(),
+                    Some(_) => {
+                        node.simplex.objective > wanted as f64 - 0.01
+                            && node.simplex.dual_step(&node.live)
+                    }
+                };
             if !going && let Some(node) = self.nodes.pop() {
-                self.branch(graph, node, turn);
+                turn.meter.spend(10 * records as u64);
+                self.close(graph, node, turn);
             }
         }
         if self.heaviest > turn.best.count { Outlook::Weary } else { Outlook::Hopeful }
@@ -98,33 +131,37 @@ impl Method for Packing<'_> {
 }
 
 impl Packing<'_> {
-    /// Closes a node whose relaxation is solved, or puts its two children in its place.
-    fn branch(&mut self, graph: &Graph, node: Node, turn: &mut Turn) {
-        let Node { simplex, mut live, origin, .. } = node;
-        if let Some((record, taken, distance, before)) = origin {
-            let loss = &mut self.losses[record][usize::from(taken)];
-            *loss = Loss {
-                total: loss.total + (before - simplex.objective) / distance,
-                count: loss.count + 1.0,
-            };
-        }
+    /// The least weight of a set that is worth finding.
+    fn wanted(&self) -> u64 {
+        self.goal.max(self.heaviest + 1)
+    }
+
+    /// A bound on the sets of `live` records, and each record's weight beyond its cliques' prices.
+    fn bound(&self, graph: &Graph, simplex: &Simplex, live: &[bool]) -> (f64, Vec<f64>) {
         let mut gains: Vec<f64> = graph.weights.iter().map(|&weight| weight as f64).collect();
         let mut bound = MARGIN;
-        for (clique, price) in simplex.prices().filter(|(_, price)| price.is_finite()) {
+        for (clique, price) in simplex.prices().filter(|&(_, price)| price < DEAREST) {
             self.cliques[clique].iter().for_each(|&record| gains[record as usize] -= price);
             bound += price;
         }
-        bound += gains
-            .iter()
-            .zip(&live)
-            .filter(|(_, live)| **live)
-            .map(|(gain, _)| gain.max(0.0))
-            .sum::<f64>();
-        turn.meter.spend(10 * live.len() as u64);
-        if !std::mem::replace(&mut self.rooted, true) {
-            turn.prove(bound as u64);
+        let kept = gains.iter().zip(live).filter(|(_, live)| **live);
+        (bound + kept.map(|(gain, _)| gain.max(0.0)).sum::<f64>(), gains)
+    }
+
+    /// Ends a node whose relaxation is solved, and puts its children in its place if it has any.
+    fn close(&mut self, graph: &Graph, node: Node, turn: &mut Turn) {
+        let Node { simplex, mut live, origin, .. } = node;
+        let (bound, gains) = self.bound(graph, &simplex, &live);
+        if self.root.is_none() {
+            (self.root, self.goal) = (Some(simplex), (bound as u64).saturating_add(1));
+            return;
         }
-        let room = bound - (self.heaviest + 1) as f64;
+        if let Some(Origin { record, taken, distance, objective }) = origin {
+            let loss = &mut self.losses[record][usize::from(taken)];
+            loss.total += (objective - simplex.objective) / distance;
+            loss.count += 1.0;
+        }
+        let room = bound - self.wanted() as f64;
         if room < 0.0 {
             return;
         }
@@ -134,8 +171,7 @@ impl Packing<'_> {
                 .weights
                 .iter()
                 .zip(&live)
-                .filter(|(_, live)| **live)
-                .map(|(weight, _)| weight)
+                .map(|(&weight, &live)| weight * u64::from(live))
                 .sum();
             if weight > self.heaviest {
                 self.heaviest = weight;
@@ -150,7 +186,12 @@ impl Packing<'_> {
             let binding =
                 |clique: usize| self.cliques[clique].iter().any(|&record| live[record as usize]);
             let distance = if taken { 1.0 - share } else { share };
-            let origin = (distance > 0.01).then_some((record, taken, distance, simplex.objective));
+            let origin = (distance > 0.01).then_some(Origin {
+                record,
+                taken,
+                distance,
+                objective: simplex.objective,
+            });
             turn.meter.spend(2 * simplex.work());
             self.nodes.push(Node {
                 simplex: simplex.narrowed(&live, binding),

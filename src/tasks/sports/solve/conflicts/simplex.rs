@@ -12,6 +12,7 @@ const STRANDS: usize = 8;
 
 /// Each basic variable is its value less its row times the others, which are 0. The variables are
 /// the records, and after them each clique's slack.
+#[derive(Clone)]
 pub struct Simplex {
     records: usize,
     stride: usize,

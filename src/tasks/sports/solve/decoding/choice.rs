@@ -10,7 +10,7 @@ struct Decoder {
 }
 
 const DECODERS: [Decoder; 5] = [
-    Decoder { share: |code| 48 * u64::from(sparse::suits(code)), attempt: sparse::grow },
+    Decoder { share: sparse::share, attempt: sparse::grow },
     Decoder { share: |code| 12 * u64::from(sliced::stern_suits(code)), attempt: sliced::stern },
     Decoder { share: |code| u64::from(small(code)), attempt: sliced::brickell },
     Decoder { share: |code| 3 * u64::from(!small(code)), attempt: dense::collinear },

@@ -93,6 +93,7 @@ impl Attempt<'_, '_> {
         let (mut order, mut others): (Vec<usize>, Vec<usize>) =
             (0..checks.len()).partition(|&check| self.stream.random_bool(checks[check].trust));
         order.shuffle(self.stream);
+        order.truncate(2 * self.code.columns + 8);
         let trusted = order.len();
         order.extend_from_slice(others.partial_shuffle(self.stream, self.code.columns + spare).0);
         self.meter.spend(8 * checks.len() as u64);

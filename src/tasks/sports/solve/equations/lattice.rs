@@ -8,6 +8,9 @@ use crate::Meter;
 /// The factor of Lovász's condition.
 const DELTA: f64 = 0.98;
 
+/// Each rounding takes some 40 bits from a long offset.
+const ROUNDINGS: usize = 4;
+
 type Vector = Vec<i128>;
 
 /// The points `offset` + any whole combination of `basis`.
@@ -16,8 +19,26 @@ pub struct Lattice {
     pub limits: Vec<f64>,
     offset: Vector,
     basis: Vec<Vector>,
-    /// The Gram–Schmidt vectors of the scaled basis, with their squared lengths.
-    orthogonal: Vec<(Vec<f64>, f64)>,
+    /// One for each basis vector that is reduced.
+    frames: Vec<Frame>,
+}
+
+/// A basis vector, scaled to the unit cube.
+#[derive(Clone)]
+struct Frame {
+    whole: Vec<f64>,
+    /// Its part at right angles to the earlier vectors, and the square of that part's length.
+    across: Vec<f64>,
+    square: f64,
+}
+
+impl Frame {
+    /// Takes from `vector` its part along `across`, and returns how many times `across` that was.
+    fn remove(&self, vector: &mut [f64]) -> f64 {
+        let along = dot(vector, &self.across) / self.square;
+        subtract(vector, along, &self.across);
+        along
+    }
 }
 
 fn add(to: &mut [i128], times: i128, other: &[i128]) {
@@ -26,8 +47,18 @@ fn add(to: &mut [i128], times: i128, other: &[i128]) {
         .for_each(|(to, other)| *to = to.wrapping_add(other.wrapping_mul(times)));
 }
 
+fn subtract(from: &mut [f64], times: f64, other: &[f64]) {
+    from.iter_mut().zip(other).for_each(|(from, other)| *from -= times * other);
+}
+
+/// Summed in four strands, so that no addition waits for the one before.
 fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+    let ((fours, rest), (other_fours, other_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
+    let add = |sums: [f64; 4], (a, b): (&[f64; 4], &[f64; 4])| {
+        std::array::from_fn(|at| sums[at] + a[at] * b[at])
+    };
+    let sums = fours.iter().zip(other_fours).fold([0.0; 4], add);
+    sums.into_iter().chain(rest.iter().zip(other_rest).map(|(a, b)| a * b)).sum()
 }
 
 /// Faster than a direct conversion, for the usual small numbers.
@@ -41,7 +72,7 @@ impl Lattice {
         let size = limits.len();
         let basis =
             (0..size).map(|at| (0..size).map(|other| i128::from(at == other)).collect()).collect();
-        Self { limits, offset: vec![0; size], basis, orthogonal: Vec::new() }
+        Self { limits, offset: vec![0; size], basis, frames: Vec::new() }
     }
 
     /// Whether only one point is left.
@@ -92,63 +123,49 @@ impl Lattice {
         vector.iter().zip(&self.limits).map(|(&entry, limit)| real(entry) / limit).collect()
     }
 
-    /// Babai's rounding: takes whole multiples of the first `count` basis vectors from `vector`,
-    /// to bring it near `target`. Returns how far it has moved, in those multiples.
-    fn round(
-        &self,
-        vector: &mut [i128],
-        target: impl Fn(usize) -> f64,
-        count: usize,
-        meter: &mut Meter,
-    ) -> f64 {
+    /// Babai's rounding: takes whole multiples of the reduced basis vectors from `vector`, to bring
+    /// it near `target`. Returns how far it has moved, in those multiples.
+    fn round(&self, vector: &mut [i128], target: impl Fn(usize) -> f64, meter: &mut Meter) -> f64 {
         let (mut rest, mut moved) = (self.scaled(vector), 0.0);
         rest.iter_mut().enumerate().for_each(|(at, rest)| *rest -= target(at));
-        for (step, (across, square)) in self.basis.iter().zip(&self.orthogonal[..count]).rev() {
-            let times = dot(&rest, across) / square;
+        for (step, frame) in self.basis.iter().zip(&self.frames).rev() {
+            let times = dot(&rest, &frame.across) / frame.square;
             if times.abs() > 0.501 {
                 let times = times.round();
                 add(vector, -times as i128, step);
-                rest.iter_mut()
-                    .zip(self.scaled(step))
-                    .for_each(|(rest, step)| *rest -= times * step);
+                subtract(&mut rest, times, &frame.whole);
                 moved += times.abs();
+                meter.spend(20 + 2 * vector.len() as u64);
             }
         }
-        meter.spend((50 + 3 * (count + 1) * vector.len()) as u64);
+        meter.spend((50 + (self.frames.len() + 12) * (16 + vector.len()) / 3) as u64);
         moved
     }
 
     /// The reduction of Lenstra, Lenstra and Lovász. False if rounding keeps it from ending.
     fn reduce(&mut self, meter: &mut Meter) -> bool {
-        self.orthogonal.clear();
+        self.frames.clear();
         for _ in 0..200 * (self.basis.len() + 1).pow(2) {
-            let at = self.orthogonal.len();
+            let at = self.frames.len();
             if at == self.basis.len() || meter.halted() {
                 return at == self.basis.len();
             }
             let mut vector = std::mem::take(&mut self.basis[at]);
-            let moved = self.round(&mut vector, |_| 0.0, at, meter);
-            let (mut across, mut along) = (self.scaled(&vector), 0.0);
+            let moved = self.round(&mut vector, |_| 0.0, meter);
+            let whole = self.scaled(&vector);
             self.basis[at] = vector;
             // Large multiples were rounded coarsely, and need another pass.
             if moved > 1e4 {
                 continue;
             }
-            for (other, square) in &self.orthogonal {
-                along = dot(&across, other) / square;
-                across.iter_mut().zip(other).for_each(|(across, other)| *across -= along * other);
-            }
-            meter.spend((2 * at * across.len()) as u64);
+            let mut across = whole.clone();
+            let along = self.frames.iter().fold(0.0, |_, frame| frame.remove(&mut across));
+            meter.spend(((at + 6) * (16 + across.len())) as u64);
             let square = dot(&across, &across);
-            if self
-                .orthogonal
-                .last()
-                .is_some_and(|(_, last)| square < (DELTA - along * along) * last)
-            {
+            if self.frames.pop_if(|last| square < (DELTA - along * along) * last.square).is_some() {
                 self.basis.swap(at, at - 1);
-                self.orthogonal.pop();
             } else {
-                self.orthogonal.push((across, square));
+                self.frames.push(Frame { whole, across, square });
             }
         }
         false
@@ -158,25 +175,26 @@ impl Lattice {
     /// right over it. False if every point is too far away.
     fn centre(&mut self, meter: &mut Meter) -> bool {
         let mut offset = std::mem::take(&mut self.offset);
-        (0..4).any(|_| self.round(&mut offset, |_| 0.5, self.basis.len(), meter) == 0.0);
+        for _ in 0..ROUNDINGS {
+            if self.round(&mut offset, |_| 0.5, meter) == 0.0 {
+                break;
+            }
+        }
         self.offset = offset;
         let diagonal = self.limits.len() as f64;
-        while self.orthogonal.pop_if(|(_, square)| *square > diagonal).is_some() {
+        while self.frames.pop_if(|last| last.square > diagonal).is_some() {
             self.basis.pop();
         }
         let mut rest: Vec<f64> =
             self.scaled(&self.offset).iter().map(|entry| entry - 0.5).collect();
-        for (across, square) in &self.orthogonal {
-            let along = dot(&rest, across) / square;
-            rest.iter_mut().zip(across).for_each(|(rest, across)| *rest -= along * across);
-        }
+        self.frames.iter().for_each(|frame| _ = frame.remove(&mut rest));
         dot(&rest, &rest) <= diagonal / 4.0 + 1e-6
     }
 
     /// A point near `target`.
     pub fn nearest(&self, target: &[f64], meter: &mut Meter) -> Vec<i128> {
         let mut point = self.offset.clone();
-        self.round(&mut point, |at| target[at] / self.limits[at], self.orthogonal.len(), meter);
+        self.round(&mut point, |at| target[at] / self.limits[at], meter);
         point
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A sport in such a record is *bounded*: its value is at most the points left, so it cannot be
 //! built from residues at will. This search finds values for the bounded sports by lattice
-//! reduction, a few dozen at a time, and the other sports then adapt to them. A draw costs about
+//! reduction, up to about a hundred at a time, and the other sports then adapt to them. A draw costs about
 //! the fourth power of the number of sports in it.
 
 mod bounded;
@@ -22,6 +22,8 @@ use draw::{Constraint, draw};
 
 /// The length of a round, in steps.
 const ROUND: u64 = 2;
+/// Draws come in so many sizes, each half the one before, and each size gets the same work.
+const SIZES: usize = 5;
 /// Passes of the scaling that finds a first, real-valued solution.
 const SCALINGS: usize = 100;
 
@@ -35,8 +37,14 @@ pub struct Equations<'a> {
     /// For each bounded sport, the constraints that it is in.
     uses: Vec<Vec<usize>>,
     pub pins: Vec<u32>,
-    /// Each worker's stream, and its pins.
-    team: Vec<(Stream, Vec<u32>)>,
+    team: Vec<Worker>,
+}
+
+struct Worker {
+    stream: Stream,
+    pins: Vec<u32>,
+    /// The work that draws of each size have had.
+    spent: [u64; SIZES],
 }
 
 impl<'a> Equations<'a> {
@@ -71,20 +79,28 @@ impl<'a> Equations<'a> {
 
     pub fn round(&mut self, search: &mut Search) {
         let mut team = std::mem::take(&mut self.team);
-        team.resize_with(search.workers(), || (search.stream(), Vec::new()));
-        search.round(ROUND, &mut team, |(stream, pins), meter| {
+        let hire = |search: &mut Search| Worker {
+            stream: search.stream(),
+            pins: Vec::new(),
+            spent: [0; SIZES],
+        };
+        team.resize_with(search.workers(), || hire(search));
+        search.round(ROUND, &mut team, |Worker { stream, pins, spent }, meter| {
             pins.clone_from(&self.pins);
             let fails = |index: &usize| !self.constraints[*index].holds(pins);
             let mut failing: Vec<usize> = (0..self.constraints.len()).filter(fails).collect();
             while meter.running()
                 && let Some(&seed) = failing.choose(stream)
+                && let Some(size) = (0..SIZES).rev().min_by_key(|&size| spent[size])
             {
-                self.redraw(seed, pins, stream, meter);
+                let began = meter.spent();
+                self.redraw(seed, (self.most_sports >> size).max(2), pins, stream, meter);
                 failing.retain(|&index| !self.constraints[index].holds(pins));
                 meter.spend(1000 + 20 * failing.len() as u64);
+                spent[size] += meter.spent() - began;
             }
         });
-        team.iter().for_each(|(_, pins)| self.merge(pins, 0));
+        team.iter().for_each(|worker| self.merge(&worker.pins, 0));
         self.team = team;
     }
 
@@ -130,9 +146,16 @@ impl<'a> Equations<'a> {
         }
     }
 
-    /// Draws new pins for the sports around a failing constraint, and keeps them unless they are worse.
-    fn redraw(&self, seed: usize, pins: &mut [u32], stream: &mut Stream, meter: &mut Meter) {
-        let (sports, mut order) = self.around(seed, stream);
+    /// Draws pins for the sports around a failing constraint, and keeps them unless they are worse.
+    fn redraw(
+        &self,
+        seed: usize,
+        most: usize,
+        pins: &mut [u32],
+        stream: &mut Stream,
+        meter: &mut Meter,
+    ) {
+        let (sports, mut order) = self.around(seed, most, stream);
         order.shuffle(stream);
         let [trusted_first, equations_first, held_first] =
             [0.6, 0.8, 0.3].map(|chance| stream.random_bool(chance));
@@ -158,9 +181,8 @@ impl<'a> Equations<'a> {
         }
     }
 
-    /// The sports nearest to a constraint, in rising order, and all the constraints on those.
-    fn around(&self, seed: usize, stream: &mut Stream) -> (Vec<usize>, Vec<usize>) {
-        let most = stream.random_range(2..=2 * self.most_sports).min(self.most_sports);
+    /// The `most` sports nearest to a constraint, in rising order, and all the constraints on those.
+    fn around(&self, seed: usize, most: usize, stream: &mut Stream) -> (Vec<usize>, Vec<usize>) {
         let (mut sports, mut order, mut next) = (Vec::new(), vec![seed], 0);
         let mut reached = vec![false; self.constraints.len()];
         reached[seed] = true;

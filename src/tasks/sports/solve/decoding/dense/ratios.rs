@@ -19,10 +19,12 @@ pub fn suits(code: &Code) -> bool {
 }
 
 pub fn ratios(attempt: &mut Attempt) {
-    while attempt.running()
-        && let Some(tableau) = Tableau::root(attempt, VOTERS)
-    {
+    let began = attempt.meter.spent();
+    let mut next = Tableau::root(attempt, VOTERS);
+    attempt.repay(attempt.meter.spent() - began);
+    while let Some(tableau) = next {
         run(Votes { tableau: &tableau, attempt });
+        next = if attempt.running() { Tableau::root(attempt, VOTERS) } else { None };
     }
 }
 
@@ -45,9 +47,8 @@ impl Kernel for Votes<'_, '_, '_> {
         let (mut inverses, mut ratios, mask) = (vec![0; width], vec![0; width], tally.len() - 1);
         // A vote is worth solving if it would beat the best guess, were the voters typical.
         let sure = (tableau.trusted.len() + columns.len()).saturating_sub(2);
-        let spare = (code.checks.len() - sure).max(1);
-        let mut enough =
-            (attempt.guess.agree.saturating_sub(sure) * voters / (spare - 2).max(1)).max(1) + 1;
+        let spare = (code.checks.len() - sure).saturating_sub(2).max(1);
+        let mut enough = (attempt.guess.agree.saturating_sub(sure) * voters / spare).max(1) + 1;
         for (first, denominators) in columns.iter().enumerate() {
             cofactors::<L>(tableau.field, denominators, &mut inverses);
             for (second, numerators) in columns[..first].iter().enumerate() {
@@ -71,7 +72,7 @@ impl Kernel for Votes<'_, '_, '_> {
                     attempt.solve(tableau.right(&[first, second], winners.iter().copied()));
                 }
             }
-            if attempt.meter.halted() {
+            if !attempt.running() {
                 return;
             }
         }

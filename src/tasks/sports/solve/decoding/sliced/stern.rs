@@ -76,14 +76,20 @@ impl Window {
     #[inline(always)]
     fn fill(&mut self, words: impl Iterator<Item = u64>) {
         let (mut sizes, bits) = ([0; CLASSES], (0..self.key_bits).chain(64 - self.class_bits..64));
+        let (shift, room, slots, rows) =
+            (64 - self.class_bits, self.room, &mut self.words[..], &mut self.rows[..]);
         let mut add = |word: u64, row: usize| {
-            let class = (word >> (64 - self.class_bits)) as usize % CLASSES;
-            let at = class * self.room + sizes[class];
-            (self.words[at], self.rows[at]) = (word, row);
+            let class = (word >> shift) as usize % CLASSES;
+            let at = class * room + sizes[class];
             sizes[class] += 1;
+            (slots[at], rows[at]) = (word, row);
         };
-        words.enumerate().for_each(|(row, word)| add(word, row));
-        bits.for_each(|bit| add(1 << bit, NO_ROW));
+        for (row, word) in words.enumerate() {
+            add(word, row);
+        }
+        for bit in bits {
+            add(1 << bit, NO_ROW);
+        }
         add(0, NO_ROW);
         self.sizes = sizes;
     }
@@ -137,10 +143,10 @@ impl Kernel for Pairs<'_> {
         let Some(mask) = table.len().checked_sub(1) else { return };
         for gap in 1..=size / 2 {
             let pairs = if 2 * gap == size { gap } else { size };
-            for (a, b) in ring[..pairs].iter().zip(&ring[gap..]) {
-                let earlier = std::mem::replace(&mut table[(a ^ b) as usize & mask], a ^ b);
-                if (a ^ b ^ earlier).count_ones() <= LIMIT {
-                    note(close, a ^ b, earlier);
+            for sum in ring[..pairs].iter().zip(&ring[gap..]).map(|(a, b)| a ^ b) {
+                let earlier = std::mem::replace(&mut table[sum as usize & mask], sum);
+                if (sum ^ earlier).count_ones() <= LIMIT {
+                    note(close, sum, earlier);
                 }
             }
         }

@@ -42,7 +42,7 @@ impl<const P: u32, const B: usize> Tableau<P, B> {
         }
         let (mut free, mut rows, mut columns) =
             (Vec::from_iter(0..code.columns), Vec::new(), Vec::new());
-        for column in 0..order.len() {
+        for (column, &check) in order.iter().enumerate() {
             let Some(at) = free.iter().position(|&row| full.get(row, column) != 0) else {
                 columns.push(column);
                 continue;
@@ -52,7 +52,7 @@ impl<const P: u32, const B: usize> Tableau<P, B> {
             if attempt.meter.halted() {
                 return None;
             }
-            if column < trusted { full.trusted.push(order[column]) } else { rows.push(row) }
+            if column < trusted { full.trusted.push(check) } else { rows.push(row) }
         }
         columns.truncate(blocks * DIGITS);
         let basis = rows.iter().map(|&row| full.basis[row]).collect();

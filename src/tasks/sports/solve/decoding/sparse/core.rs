@@ -68,7 +68,7 @@ impl Core {
             echelon.insert(&terms, 0, field);
         }
         meter.spend(2 * echelon.take_work());
-        if echelon.row(count).is_some_and(|row| row[1] == 0) {
+        if echelon.row(count).is_some() {
             return None;
         }
         let mut free = (0..count).filter(|&column| echelon.row(column).is_none()).take(unknowns);

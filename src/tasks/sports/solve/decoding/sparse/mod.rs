@@ -21,18 +21,20 @@ use net::Net;
 use spread::Spread;
 use walk::Walk;
 
-/// The most terms in an average check.
-const MOST_TERMS: usize = 8;
 /// The least primes at which chance agreements are rare enough for one unknown, and for two.
 const LEAST_PRIMES: [u32; 2] = [50, 1 << 18];
 /// The facts that are derived from a core, for each square root of the number of columns: about
 /// that root of them must be right before any two meet.
 const REACH: usize = 28;
 
-pub fn suits(code: &Code) -> bool {
-    code.field.0 >= LEAST_PRIMES[0]
-        && code.columns >= 24
-        && code.terms <= MOST_TERMS * code.checks.len()
+/// Its share of the attempts. Cores grow fast with the number of terms in a check.
+pub fn share(code: &Code) -> u64 {
+    match code.terms.div_ceil(code.checks.len()) {
+        _ if code.field.0 < LEAST_PRIMES[0] || code.columns < 24 => 0,
+        ..=4 => 48,
+        5..=8 => 6,
+        _ => 0,
+    }
 }
 
 pub fn grow(attempt: &mut Attempt) {
