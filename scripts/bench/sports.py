@@ -69,9 +69,9 @@ def bounded_model(model: Any, records: list[Record], holds: list[Any]) -> list[d
     """With price 0 the values are small, so the statement can be written down as it is."""
     most = max(record.left for record in records)
     values = [model.new_int_var(0, most, "") for _ in records[0].counts]
-    for (counts, price, left), held in zip(records, holds):
+    for (counts, price, left), held in zip(records, holds, strict=True):
         gifts = model.new_int_var(0, most * sum(counts) // max(price, 1), "")
-        total = sum(count * value for count, value in zip(counts, values))
+        total = sum(count * value for count, value in zip(counts, values, strict=True))
         model.add(total == price * gifts + left).only_enforce_if(held)
     return [{most + 1: value} for value in values]
 
@@ -83,15 +83,17 @@ def residue_model(model: Any, records: list[Record], holds: list[Any]) -> list[d
     for powers in factors.values():
         moduli.update({prime: max(power, moduli.get(prime, 1)) for prime, power in powers.items()})
     limbs: dict[tuple[int, int], tuple[Any, Any]] = {}
-    for (counts, price, left), held in zip(records, holds):
+    for (counts, price, left), held in zip(records, holds, strict=True):
         for prime, power in factors[price].items():
             terms, most = [], 0
             tops = min(moduli[prime], LIMB) - 1, (moduli[prime] - 1) // LIMB
             for sport, count in enumerate(counts):
-                if count % power and (sport, prime) not in limbs:
+                if count % power == 0:
+                    continue
+                if (sport, prime) not in limbs:
                     low, high = (model.new_int_var(0, top, "") for top in tops)
                     limbs[sport, prime] = low, high
-                for limb, place, top in zip(limbs.get((sport, prime), ()), (1, LIMB), tops):
+                for limb, place, top in zip(limbs[sport, prime], (1, LIMB), tops, strict=True):
                     terms.append(count * place % power * limb)
                     most += count * place % power * top
             gifts = model.new_int_var(0, most // power, "")

@@ -9,6 +9,9 @@ struct Decoder {
     attempt: fn(&mut Attempt),
 }
 
+/// The place of the one decoder that does not eliminate.
+const SPARSE: usize = 0;
+
 const DECODERS: [Decoder; 5] = [
     Decoder { share: sparse::share, attempt: sparse::grow },
     Decoder { share: |code| 12 * u64::from(sliced::stern_suits(code)), attempt: sliced::stern },
@@ -33,16 +36,15 @@ impl Choice {
     pub fn attempt(&mut self, attempt: &mut Attempt) {
         let (code, began) = (attempt.code, attempt.meter.spent());
         // A decoder that eliminates is charged its set-up in advance, which on a large sparse code
-        // lets the others go first.
+        // lets the sparse one go first.
         let setup = (code.columns as u64).pow(3) / 8;
         let behind = |at: usize| {
-            (self.0[at] + if at == 0 { 0 } else { setup }).checked_div((DECODERS[at].share)(code))
+            let spent = self.0[at] + if at == SPARSE { 0 } else { setup };
+            Some((spent.checked_div((DECODERS[at].share)(code))?, at))
         };
-        let next = (0..DECODERS.len())
-            .filter_map(|at| Some((behind(at)?, at)))
-            .min()
-            .map_or(0, |next| next.1);
-        if next > 0 {
+        let Some((_, next)) = (0..DECODERS.len()).filter_map(behind).min() else { return };
+        // The decoders look for a few wrong checks, so first see whether there are any.
+        if next != SPARSE {
             let (order, _) = attempt.draw(8);
             attempt.solve(order);
         }

@@ -2,8 +2,8 @@
 //!
 //! A sport in such a record is *bounded*: its value is at most the points left, so it cannot be
 //! built from residues at will. This search finds values for the bounded sports by lattice
-//! reduction, up to about a hundred at a time, and the other sports then adapt to them. A draw costs about
-//! the fourth power of the number of sports in it.
+//! reduction, up to about a hundred at a time, and the other sports then adapt to them. A draw
+//! costs about the fourth power of the number of sports in it.
 
 mod bounded;
 mod draw;
@@ -181,7 +181,7 @@ impl<'a> Equations<'a> {
         }
     }
 
-    /// The `most` sports nearest to a constraint, in rising order, and all the constraints on those.
+    /// The `most` sports nearest to a constraint, in rising order, and the constraints on those.
     fn around(&self, seed: usize, most: usize, stream: &mut Stream) -> (Vec<usize>, Vec<usize>) {
         let (mut sports, mut order, mut next) = (Vec::new(), vec![seed], 0);
         let mut reached = vec![false; self.constraints.len()];

@@ -107,7 +107,10 @@ pub struct Twice<L>(L, L);
 
 macro_rules! both {
     ($($name:ident)*) => {
-        inlined! { $(fn $name(self, other: Self) -> Self = Self(self.0.$name(other.0), self.1.$name(other.1));)* }
+        inlined! {
+            $(fn $name(self, other: Self) -> Self =
+                Self(self.0.$name(other.0), self.1.$name(other.1));)*
+        }
     };
 }
 
@@ -127,7 +130,8 @@ impl Lanes for Pair {
     const COUNT: usize = 2;
     inlined! {
         fn load(from: &[u32]) -> Self = Self(u64::from(from[1]) << 32 | u64::from(from[0]));
-        fn store(self, to: &mut [u32]) = to[..2].copy_from_slice(&[self.0 as u32, self.down().0 as u32]);
+        fn store(self, to: &mut [u32]) =
+            to[..2].copy_from_slice(&[self.0 as u32, self.down().0 as u32]);
         fn splat(number: u32) -> Self = Self::load(&[number; 2]);
         fn add(self, other: Self) -> Self = self.each(other, u32::wrapping_add);
         fn sub(self, other: Self) -> Self = self.each(other, u32::wrapping_sub);

@@ -44,26 +44,40 @@ pub fn avx512<K: Kernel>(kernel: K) -> Result<K::Output, K> {
     if present && allowed::<Avx512>() { Ok(unsafe { enter(kernel) }) } else { Err(kernel) }
 }
 
+/// Defines methods that are one instruction on two vectors.
+macro_rules! instructions {
+    ($($name:ident = $instruction:ident,)*) => {
+        inlined! {
+            $(fn $name(self, other: Self) -> Self = Self(unsafe { $instruction(self.0, other.0) });)*
+        }
+    };
+}
+
 #[derive(Clone, Copy)]
 struct Avx2(__m256i);
 
 impl Lanes for Avx2 {
     const COUNT: usize = 8;
+    instructions! {
+        add = _mm256_add_epi32,
+        sub = _mm256_sub_epi32,
+        min = _mm256_min_epu32,
+        max = _mm256_max_epu32,
+        mul_low = _mm256_mullo_epi32,
+        mul_even = _mm256_mul_epu32,
+        add_pairs = _mm256_add_epi64,
+        sub_pairs = _mm256_sub_epi64,
+    }
     inlined! {
-        fn load(from: &[u32]) -> Self = Self(unsafe { _mm256_loadu_si256(from[..8].as_ptr().cast()) });
-        fn store(self, to: &mut [u32]) = unsafe { _mm256_storeu_si256(to[..8].as_mut_ptr().cast(), self.0) };
+        fn load(from: &[u32]) -> Self =
+            Self(unsafe { _mm256_loadu_si256(from[..8].as_ptr().cast()) });
+        fn store(self, to: &mut [u32]) =
+            unsafe { _mm256_storeu_si256(to[..8].as_mut_ptr().cast(), self.0) };
         fn splat(number: u32) -> Self = Self(unsafe { _mm256_set1_epi32(number as i32) });
-        fn add(self, other: Self) -> Self = Self(unsafe { _mm256_add_epi32(self.0, other.0) });
-        fn sub(self, other: Self) -> Self = Self(unsafe { _mm256_sub_epi32(self.0, other.0) });
-        fn min(self, other: Self) -> Self = Self(unsafe { _mm256_min_epu32(self.0, other.0) });
-        fn max(self, other: Self) -> Self = Self(unsafe { _mm256_max_epu32(self.0, other.0) });
-        fn mul_low(self, other: Self) -> Self = Self(unsafe { _mm256_mullo_epi32(self.0, other.0) });
-        fn mul_even(self, other: Self) -> Self = Self(unsafe { _mm256_mul_epu32(self.0, other.0) });
-        fn add_pairs(self, other: Self) -> Self = Self(unsafe { _mm256_add_epi64(self.0, other.0) });
-        fn sub_pairs(self, other: Self) -> Self = Self(unsafe { _mm256_sub_epi64(self.0, other.0) });
         fn down(self) -> Self = Self(unsafe { _mm256_srli_epi64::<32>(self.0) });
         fn up(self) -> Self = Self(unsafe { _mm256_slli_epi64::<32>(self.0) });
-        fn blend(self, odd: Self) -> Self = Self(unsafe { _mm256_blend_epi32::<0xAA>(self.0, odd.0) });
+        fn blend(self, odd: Self) -> Self =
+            Self(unsafe { _mm256_blend_epi32::<0xAA>(self.0, odd.0) });
     }
 }
 
@@ -72,20 +86,25 @@ struct Avx512(__m512i);
 
 impl Lanes for Avx512 {
     const COUNT: usize = 16;
+    instructions! {
+        add = _mm512_add_epi32,
+        sub = _mm512_sub_epi32,
+        min = _mm512_min_epu32,
+        max = _mm512_max_epu32,
+        mul_low = _mm512_mullo_epi32,
+        mul_even = _mm512_mul_epu32,
+        add_pairs = _mm512_add_epi64,
+        sub_pairs = _mm512_sub_epi64,
+    }
     inlined! {
-        fn load(from: &[u32]) -> Self = Self(unsafe { _mm512_loadu_si512(from[..16].as_ptr().cast()) });
-        fn store(self, to: &mut [u32]) = unsafe { _mm512_storeu_si512(to[..16].as_mut_ptr().cast(), self.0) };
+        fn load(from: &[u32]) -> Self =
+            Self(unsafe { _mm512_loadu_si512(from[..16].as_ptr().cast()) });
+        fn store(self, to: &mut [u32]) =
+            unsafe { _mm512_storeu_si512(to[..16].as_mut_ptr().cast(), self.0) };
         fn splat(number: u32) -> Self = Self(unsafe { _mm512_set1_epi32(number as i32) });
-        fn add(self, other: Self) -> Self = Self(unsafe { _mm512_add_epi32(self.0, other.0) });
-        fn sub(self, other: Self) -> Self = Self(unsafe { _mm512_sub_epi32(self.0, other.0) });
-        fn min(self, other: Self) -> Self = Self(unsafe { _mm512_min_epu32(self.0, other.0) });
-        fn max(self, other: Self) -> Self = Self(unsafe { _mm512_max_epu32(self.0, other.0) });
-        fn mul_low(self, other: Self) -> Self = Self(unsafe { _mm512_mullo_epi32(self.0, other.0) });
-        fn mul_even(self, other: Self) -> Self = Self(unsafe { _mm512_mul_epu32(self.0, other.0) });
-        fn add_pairs(self, other: Self) -> Self = Self(unsafe { _mm512_add_epi64(self.0, other.0) });
-        fn sub_pairs(self, other: Self) -> Self = Self(unsafe { _mm512_sub_epi64(self.0, other.0) });
         fn down(self) -> Self = Self(unsafe { _mm512_srli_epi64::<32>(self.0) });
         fn up(self) -> Self = Self(unsafe { _mm512_slli_epi64::<32>(self.0) });
-        fn blend(self, odd: Self) -> Self = Self(unsafe { _mm512_mask_blend_epi32(0xAAAA, self.0, odd.0) });
+        fn blend(self, odd: Self) -> Self =
+            Self(unsafe { _mm512_mask_blend_epi32(0xAAAA, self.0, odd.0) });
     }
 }
