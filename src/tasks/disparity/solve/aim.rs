@@ -6,7 +6,7 @@
 
 use rand::Rng;
 
-use super::{Bounds, Span, tune};
+use super::{Bounds, Span};
 use crate::search::Stream;
 
 /// How far each end of the best span is to move.
@@ -19,10 +19,12 @@ pub(super) struct Aim {
 }
 
 impl Aim {
+    /// A modest step toward the bound.
     pub fn new(bounds: &Bounds) -> Self {
-        Self { goal: nearest(bounds, || 1.0), strides: [tune(30, 0.15); 2] }
+        Self::with(bounds, 0.15)
     }
 
+    /// Both ends go the share `stride` of the way.
     pub fn with(bounds: &Bounds, stride: f64) -> Self {
         Self { goal: nearest(bounds, || 1.0), strides: [stride; 2] }
     }

@@ -19,7 +19,7 @@ pub(super) struct Area {
     pub depth: Vec<f32>,
     /// The number of free neighbours that each place has outside the area.
     pub beyond: Vec<u8>,
-    /// The number of neighbours that each place has on the whole map, up to 15.
+    /// The number of neighbours that each place has on the whole map, counted from 2 to 15.
     pub degree: Vec<u8>,
     starts: Vec<u32>,
     near: Vec<u16>,
@@ -67,7 +67,7 @@ impl Area {
             }
             self.voters.push(map.voters[province as usize]);
             self.beyond.push(beyond);
-            self.degree.push(map.neighbours(province as usize).len().min(15) as u8);
+            self.degree.push(map.neighbours(province as usize).len().clamp(2, 15) as u8);
             self.starts.push(self.near.len() as u32);
         }
     }
@@ -82,10 +82,10 @@ impl Area {
     /// `PLACES` if there is none.
     pub fn most_urgent(&self, free: &Places) -> usize {
         let mut best = (f32::MAX, PLACES);
-        let pull = super::tune(84, 0.3) as f32;
-        for place in free.members().take(super::tune(85, 12.0) as usize) {
+
+        for place in free.members().take(12) {
             let near = self.neighbours(place).filter(|&next| free.holds(next)).count();
-            let key = self.depth[place] + pull * (near + usize::from(self.beyond[place])) as f32;
+            let key = self.depth[place] + 0.3 * (near + usize::from(self.beyond[place])) as f32;
             if key < best.0 {
                 best = (key, place);
             }

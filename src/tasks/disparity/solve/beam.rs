@@ -7,11 +7,25 @@
 
 use rand::Rng;
 
+use super::Span;
 use super::area::{Area, PLACES, Places, View};
 use super::patch::{NODES, first, nodes};
 use super::shapes::{EDGE, Shape, Shapes};
-use super::{Span, tune};
 use crate::search::{Meter, Stream};
+
+// Scores count lost choice, of which one more edge on the front is about 40.
+
+/// For a district that lies one step deeper in the free provinces.
+const DEPTH: f32 = 40.0;
+/// For voters left that are one window's width off their mean, squared, with one district to go.
+const DRIFT: f32 = 370.0;
+/// For parting the free provinces into two arms.
+const SPLIT: i32 = 440;
+/// The most noise in a score, and what each earlier child of a state adds. Both keep a beam varied.
+const NOISE: i32 = 50;
+const SIBLING: i32 = 20;
+/// The edges that a shape is charged for a province that no state has free.
+const RARE: f32 = 6.7;
 
 /// What a beam search is asked for.
 #[derive(Clone, Copy, Default)]
@@ -26,6 +40,8 @@ pub(super) struct Errand {
     pub horizon: usize,
     /// How many states a level keeps.
     pub width: usize,
+    /// How many sets of each size are grown for each of them.
+    pub shapes: f64,
 }
 
 pub(super) enum Outcome {
@@ -95,22 +111,17 @@ impl Beam {
     /// Starts on the area that has just been filled.
     pub fn begin(&mut self, errand: Errand, rng: &mut Stream) {
         self.worth = std::array::from_fn(|free| {
-            (tune(50, 24.7) * free as f64 + tune(51, 70.0) * (free as f64 + tune(52, 0.527)).ln())
-                as i32
+            (25.0 * free as f64 + 70.0 * (free as f64 + 0.5).ln()) as i32
         });
         let (area, mean) = (&self.area, errand.voters as f32 / errand.districts as f32);
         let places = 0..area.provinces.len();
         self.keys.clear();
         self.keys.extend(places.clone().map(|_| rng.random::<u64>()));
         self.relief.clear();
-        let typical = area.voters.iter().sum::<u64>() as f32 / places.len() as f32;
+
         self.relief.extend(places.clone().map(|place| {
-            let degree = usize::from(area.degree[place]).max(tune(79, 2.97) as usize);
-            let depth =
-                area.depth[place] * area.voters[place] as f32 / mean * tune(53, 40.0) as f32;
-            let light = (1.0 - area.voters[place] as f32 / typical) * tune(54, -5.35) as f32;
-            self.worth[degree.min(15)] - (depth + light) as i32
-                + rng.random_range(0..=tune(55, 4.0) as i32)
+            let depth = DEPTH * area.depth[place] * area.voters[place] as f32 / mean;
+            self.worth[usize::from(area.degree[place])] - depth as i32 + rng.random_range(0..=4)
         }));
         let free = places.collect();
         self.states.clear();
@@ -135,6 +146,14 @@ impl Beam {
             let last = self.states.iter().find(|state| whole && self.area.connected(state.free));
             return Some(last.map_or_else(|| stuck(self), |state| self.found(state, true)));
         }
+        if self.done == 0 && self.level > 0 {
+            let best =
+                self.states.iter().min_by_key(|state| state.loss + self.drift(state.voters, 0))?;
+            let ended = self.states.iter().any(|state| usize::from(state.root) == PLACES);
+            if self.level == self.errand.horizon || ended || self.too_fine(best) {
+                return Some(self.found(best, false));
+            }
+        }
         if let Some(&State { root, .. }) = self.states.get(self.done) {
             let same = self.states[self.done..].iter().take_while(|state| state.root == root);
             let group = self.done..self.done + same.take(4096).count();
@@ -142,30 +161,19 @@ impl Beam {
             self.expand(group, meter);
             return None;
         }
-        if tune(96, 0.0) > 2.0 {
-            eprintln!(
-                "  level {} states {} children {} sets {} roots {}..{} loss {}",
-                self.level,
-                self.states.len(),
-                self.children.len(),
-                self.hashes.len(),
-                self.states[0].root,
-                self.states[self.states.len() - 1].root,
-                self.states[0].loss
-            );
-        }
+
         if self.children.is_empty() {
             return Some(stuck(self));
         }
         self.descend(meter);
-        if self.level == self.errand.horizon
-            || self.states.iter().any(|s| usize::from(s.root) == PLACES)
-        {
-            let best =
-                self.states.iter().min_by_key(|state| state.loss + self.drift(state.voters, 0))?;
-            return Some(self.found(best, false));
-        }
         None
+    }
+
+    /// Whether the next district of `state` has too many provinces to be listed.
+    fn too_fine(&self, state: &State) -> bool {
+        let hi = self.errand.window.hi;
+        let patch = self.area.view(state.root.into(), &state.free, u64::MAX).patch;
+        patch.all == u64::MAX && patch.weigh(patch.all) / 3 <= hi
     }
 
     /// What it costs to have `voters` left after `more` further levels, rather than an even share.
@@ -175,8 +183,7 @@ impl Beam {
         let left = (districts - self.level - more) as f32;
         let even = self.errand.mean * f64::from(left);
         let off = (voters as f64 - even) as f32 / (window.width() + 1) as f32;
-        (tune(56, 370.0) as f32 * off * off / left.clamp(1.0, tune(57, 12.0) as f32)).min(1e6)
-            as i32
+        (DRIFT * off * off / left.clamp(1.0, 12.0)).min(1e6) as i32
     }
 
     fn found(&self, state: &State, with_rest: bool) -> Outcome {
@@ -235,9 +242,7 @@ impl Beam {
         let view = self.area.view(states[0].root.into(), &free, window.hi.saturating_mul(7));
         self.views.push(view.places);
         let share = states.len() as f64 / self.states.len() as f64;
-        let budget =
-            tune(58, 50.0) * share.powf(tune(59, 0.623)) * (width as f64).powf(tune(60, 0.85))
-                + 10.0;
+        let budget = self.errand.shapes * share.powf(0.6) * (width as f64).powf(0.85) + 10.0;
         let prices = self.prices(&view, states);
         self.shapes.list(&view.patch, &prices, window, (budget as usize).min(50_000), meter);
         let hash = |&set: &u64| {
@@ -265,11 +270,11 @@ impl Beam {
         let mut prices = [0; NODES];
         for node in nodes(view.patch.all) {
             let place = usize::from(view.places[node]);
-            let degree = self.area.degree[place].max(tune(79, 2.97) as u8);
+            let degree = self.area.degree[place];
             let free: f32 = nodes(view.patch.near[node]).map(|next| share[next]).sum();
-            let front = 2.0 * (free + f32::from(view.beyond[node])) - degree as f32;
-            let rare = tune(61, 6.7) as f32 * (1.0 - share[node]);
-            prices[node] = ((front + rare + tune(62, 0.311) as f32) * (EDGE / 2) as f32) as i32;
+            let front = 2.0 * (free + f32::from(view.beyond[node])) - f32::from(degree);
+            let rare = RARE * (1.0 - share[node]);
+            prices[node] = ((front + rare + 0.311) * (EDGE / 2) as f32) as i32;
         }
         prices
     }
@@ -288,7 +293,7 @@ impl Beam {
         }
         let rest = self.errand.window.times(self.errand.districts - self.level - 1);
         let mut work = 250 + self.hashes.len() as u64 / 2;
-        let (mut next, mut crowd, noise) = (0, 0, tune(82, 50.0) as i32);
+        let (mut next, mut crowd) = (0, 0);
         while let Some(skipped) = self.shapes.sets[next..].iter().position(|set| set & !free == 0) {
             let at = next + skipped;
             (next, work) = (at + 1, work + 25);
@@ -314,18 +319,18 @@ impl Beam {
             work += 45;
             let score = total
                 + self.drift(state.voters - voters, 1)
-                + (((tag & 255) as i32 * noise) >> 8)
+                + (((tag & 255) as i32 * NOISE) >> 8)
                 + crowd;
             if score >= self.worst {
                 continue;
             }
             work += 80;
             if let Some(arms) = self.arms(view, ring & free, free & !set) {
-                let split = arms.saturating_sub(1) as i32 * tune(75, 443.0) as i32;
+                let split = arms.saturating_sub(1) as i32 * SPLIT;
                 let (score, total) = (score + split, total + split);
                 let (parent, view) = (parent as u32, self.views.len() as u32 - 1);
                 self.children.push(Child { score, loss: total, parent, view, set, hash });
-                crowd += tune(83, 20.0) as i32;
+                crowd += SIBLING;
                 if self.children.len() > self.errand.width * 3 / 2 {
                     self.trim();
                 }

@@ -11,15 +11,17 @@ pub(super) struct Bounds {
     pub best: Span,
     /// The whole numbers next to the mean.
     pub even: Span,
+    total: u64,
     /// The narrowest windows that are not refuted, in rising order of both ends. The span of
     /// every plan holds one of them.
     open: Vec<Span>,
 }
 
 impl Bounds {
-    /// With no plan yet, and only the `even` window around the mean known to lie in every span.
-    pub fn new(even: Span) -> Self {
-        Self { best: Span { lo: 0, hi: 1 }, even, open: vec![even] }
+    /// With no plan yet, and only the mean known to lie in every span.
+    pub fn new(total: u64, districts: usize) -> Self {
+        let even = Span::even(total, districts);
+        Self { best: Span { lo: 0, hi: 1 }, even, total, open: vec![even] }
     }
 
     /// The narrowest windows that might hold a better plan.
@@ -32,15 +34,24 @@ impl Bounds {
         self.open().min_by(|a, b| a.compare(*b)).unwrap_or(self.best)
     }
 
-    /// The bound's window with `margin` on both sides, as far as a better plan could reach.
+    /// The bound's window with `margin` on both sides, but short of holding the best plan.
     pub fn around(&self, margin: u64) -> Span {
-        let least = self.least();
-        let reach = Span { lo: self.best.lo_for(least.hi), hi: self.best.hi_for(least.lo) };
-        least.widened(margin).and(reach)
+        let (least, best) = (self.least(), self.best);
+        let window = least.widened(margin);
+        if window.and(best) != best {
+            window
+        } else if least.lo.saturating_sub(best.lo) > best.hi.saturating_sub(least.hi) {
+            Span { lo: best.lo + 1, ..window }
+        } else {
+            Span { hi: best.hi - 1, ..window }
+        }
     }
 
-    /// Notes that no plan fits `window`. A `hi` of `u64::MAX` stands for no upper limit.
-    pub fn refute(&mut self, window: Span) {
+    /// Notes that no plan fits `window`. A `hi` of all the voters is no limit at all.
+    pub fn refute(&mut self, mut window: Span) {
+        if window.hi >= self.total {
+            window.hi = u64::MAX;
+        }
         let inside = |open: &Span| window.lo <= open.lo && open.hi <= window.hi;
         let Some(from) = self.open.iter().position(inside) else { return };
         let to = from + self.open[from..].iter().take_while(|open| inside(open)).count();

@@ -16,6 +16,9 @@ use crate::search::Meter;
 /// The bytes of failed remainders that one search keeps, before the table's own overhead.
 const MEMORY: usize = 12 << 20;
 
+/// The largest map that a search can take.
+pub(super) const MOST_PROVINCES: usize = 512;
+
 pub(super) enum Verdict {
     Fits(Vec<u32>),
     Refuted,
@@ -32,7 +35,8 @@ pub(super) fn decider(map: &Map, order: Vec<u32>) -> Option<Box<dyn Decide>> {
     Some(match map.provinces().div_ceil(64) {
         ..=1 => Box::new(Tree::<1>::new(map, order)),
         2 => Box::new(Tree::<2>::new(map, order)),
-        3..=8 => Box::new(Tree::<8>::new(map, order)),
+        3 | 4 => Box::new(Tree::<4>::new(map, order)),
+        5..=8 => Box::new(Tree::<8>::new(map, order)),
         _ => return None,
     })
 }
@@ -85,7 +89,7 @@ impl<const W: usize> Decide for Tree<W> {
     fn resume(&mut self, meter: &mut Meter) -> Option<Verdict> {
         while meter.running() {
             let Some(&level) = self.levels.last() else { return Some(Verdict::Refuted) };
-            meter.spend(12 + 6 * W as u64);
+            meter.spend(18 + 8 * W as u64);
             if self.nodes.len() == level.base {
                 if self.failed.len() * 8 * (W + 1) > MEMORY {
                     self.failed.clear();

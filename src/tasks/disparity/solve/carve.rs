@@ -7,14 +7,12 @@
 
 use rand::Rng;
 
-use super::cuts::{Cut, Cuts, grow};
+use super::cuts::{Cut, Cuts, LISTABLE};
 use super::patch::{NODES, Patch, any, nodes};
 use super::region::Regions;
-use super::{Map, Params, Span, merge, tune};
+use super::zones::grow;
+use super::{Map, Params, Span, merge};
 use crate::search::{Meter, Stream};
-
-/// A part with more nodes than this has too many cuts to list.
-const LISTABLE: u32 = 24;
 
 /// Divides regions into districts.
 pub(super) struct Carver<'a> {
@@ -72,11 +70,12 @@ impl<'a> Carver<'a> {
         region.iter().map(|&province| self.map.voters[province as usize].min(cap)).sum()
     }
 
-    fn tries(&self, count: usize) -> usize {
+    /// How many cuts are tried before the one above is given up.
+    fn tries(count: usize) -> usize {
         match count {
-            2 => tune(0, 2.0) as usize,
-            3 | 4 => tune(1, 12.0) as usize,
-            _ => tune(2, 4.0) as usize,
+            2 => 2,
+            3 | 4 => 12,
+            _ => 4,
         }
     }
 
@@ -88,7 +87,7 @@ impl<'a> Carver<'a> {
             return allowed;
         }
         let ideal = portion(total, share, count);
-        let room = |slack: u64| (slack as f64 * tune(3, 1.0) / (count as f64).sqrt()) as u64;
+        let room = |slack: u64| (slack as f64 / (count as f64).sqrt()) as u64;
         let (below, above) = (ideal.saturating_sub(allowed.lo), allowed.hi.saturating_sub(ideal));
         allowed.and(Span { lo: ideal - room(below).min(ideal), hi: ideal + 1 + room(above) })
     }
@@ -96,9 +95,7 @@ impl<'a> Carver<'a> {
     /// How many of `count` districts the first side gets.
     fn share(&mut self, count: usize, attempt: usize) -> usize {
         match count {
-            _ if attempt > 1 && self.rng.random_bool(tune(4, 0.3)) => {
-                self.rng.random_range(1..count)
-            }
+            _ if attempt > 1 && self.rng.random_bool(0.3) => self.rng.random_range(1..count),
             0..4 => 1,
             _ => (count + 2 * self.rng.random_range(0..2)) / 4 * 2,
         }
@@ -123,7 +120,7 @@ impl<'a> Carver<'a> {
             }
             return done;
         }
-        for attempt in 0..self.tries(count).max(4) {
+        for attempt in 0..Self::tries(count).max(4) {
             if !self.going(meter) {
                 break;
             }
@@ -142,7 +139,7 @@ impl<'a> Carver<'a> {
     }
 
     /// Reorders `region` so that it starts with a side that fits `aim`, and returns its length.
-    pub fn cut(
+    fn cut(
         &mut self,
         region: &mut [u32],
         aim: Span,
@@ -151,18 +148,51 @@ impl<'a> Carver<'a> {
         meter: &mut Meter,
     ) -> Option<usize> {
         let middle = aim.lo.midpoint(aim.hi);
-        let taken = self.regions.bisect(region, middle, cap, &mut self.rng, meter)?;
-        let (patch, side) = self.regions.along(region, taken, cap, &mut self.rng, meter);
-        let (from, mut breadth) = (self.found.len(), self.params.breadth);
-        for _ in 0..=attempt.min(1) {
-            if self.found.len() == from && !meter.halted() {
-                self.cuts.vary(&patch, patch.all, side, aim, breadth, meter);
-                self.cuts.pick(&patch, aim, 1, &mut self.found, meter);
-                breadth *= 8.0;
+        let mut taken = self.regions.bisect(region, middle, cap, &mut self.rng, meter)?;
+        let pairs = self.params.breadth * if attempt > 0 { 4.0 } else { 1.0 };
+        self.settle(region, &mut taken, aim, cap, pairs, meter).then_some(taken)
+    }
+
+    /// Smooths the cut after the first `taken` provinces of `region`, and then makes it fit
+    /// `aim`. Reorders the region to match, and says whether it fits.
+    pub fn settle(
+        &mut self,
+        region: &mut [u32],
+        taken: &mut usize,
+        aim: Span,
+        cap: u64,
+        pairs: f64,
+        meter: &mut Meter,
+    ) -> bool {
+        if *taken == 0 {
+            return false;
+        }
+        let smoothings = if region.len() < 20_000 { 2 } else { 0 };
+        for turn in 0..smoothings + 2 {
+            let (patch, side) = self.regions.along(region, *taken, cap, &mut self.rng, meter);
+            if meter.halted() {
+                break;
+            }
+            let (from, exact) = (self.found.len(), turn >= smoothings);
+            self.cuts.vary(&patch, patch.all, side, aim, if exact { pairs } else { 0.0 }, meter);
+            if exact {
+                self.cuts.pick(&patch, aim, 8, &mut self.found, meter);
+                let best = self.found.drain(from..).min_by_key(|cut| cut.roughness(&patch));
+                if let Some(cut) = best {
+                    *taken = self.regions.gather(region, cut.side);
+                    return true;
+                }
+            }
+            for quarters in [2, 8, 32] {
+                let near = aim.widened(self.cuts.typical / 4 * quarters + 1);
+                self.cuts.pick(&patch, near, 1, &mut self.found, meter);
+                if let Some(cut) = self.found.drain(from..).next() {
+                    *taken = self.regions.gather(region, cut.side);
+                    break;
+                }
             }
         }
-        let cut = self.found.drain(from..).next()?;
-        Some(self.regions.gather(region, cut.side))
+        false
     }
 
     fn divide_part(&mut self, patch: &Patch, part: u64, count: usize, meter: &mut Meter) -> bool {
@@ -171,14 +201,13 @@ impl<'a> Carver<'a> {
             return true;
         }
         let (total, size) = (patch.weigh(part), part.count_ones());
-        let (from, done, mut tries) = (self.found.len(), self.parts.len(), self.tries(count));
+        let (from, done, mut tries) = (self.found.len(), self.parts.len(), Self::tries(count));
         let mut attempt = 0;
         while tries > 0 && size as usize >= count && self.going(meter) {
             let share = self.share(count, attempt);
             let aim = self.aim(total, share, count);
             let most = aim.hi.max(total.saturating_sub(aim.lo));
-            let listed = size <= tune(5, LISTABLE as f64) as u32
-                && self.cuts.list_all(patch, part, most, tune(6, 3000.0) as usize, meter);
+            let listed = size as usize <= LISTABLE && self.cuts.list_all(patch, part, most, meter);
             if !listed {
                 let start =
                     any(patch.farthest(any(part, self.rng.random()), part), self.rng.random());

@@ -7,11 +7,21 @@
 
 use rand::Rng;
 
-use super::{Map, Span, tune};
+use super::{Map, Span};
 use crate::search::{Meter, Stream};
 
 /// The most provinces in a district that a step makes.
-const LARGEST: usize = 12;
+const LARGEST: usize = 8;
+
+/// The price for each district that is missing, and what each step adds to it for good.
+const GAIN: f32 = 150.0;
+const CREEP: f32 = 0.002;
+
+/// The most noise in a cost, where a province starts with a weight of 1 and gains 1 a step.
+const NOISE: f32 = 4.0;
+
+/// A province with more weight than this is hard to cover.
+const HARD: u32 = 30;
 
 const NONE: u32 = u32::MAX;
 
@@ -121,11 +131,7 @@ impl<'a> Cover<'a> {
     /// The uncovered province that has been the hardest to cover, if it has been hard at all.
     pub fn hardest(&self) -> Option<u32> {
         let weight = |province: &u32| self.at(*province).weight as u32;
-        self.uncovered
-            .iter()
-            .copied()
-            .max_by_key(weight)
-            .filter(|province| weight(province) > tune(37, 30.0) as u32)
+        self.uncovered.iter().copied().max_by_key(weight).filter(|province| weight(province) > HARD)
     }
 
     /// How far the count of districts asks for a lower `lo`, and for a higher `hi`.
@@ -146,14 +152,12 @@ impl<'a> Cover<'a> {
                 self.cool();
                 meter.spend(8 * self.provinces.len() as u64);
             }
-            let surplus =
-                (self.surplus as f32).clamp(-tune(39, 30.0) as f32, tune(39, 30.0) as f32);
-            self.trend = (self.trend + tune(43, 0.002) as f32 * surplus).clamp(-300.0, 300.0);
-            self.price = self.trend + tune(44, 150.0) as f32 * surplus;
+            let surplus = (self.surplus as f32).clamp(-30.0, 30.0);
+            self.trend = (self.trend + CREEP * surplus).clamp(-300.0, 300.0);
+            self.price = self.trend + GAIN * surplus;
             // The count is best changed in easy places, so some steps start anywhere.
-            let stir = surplus.abs() > 0.7
-                && self.uncovered.len() < 200
-                && self.rng.random_bool(tune(45, 0.05));
+            let stir =
+                surplus.abs() > 0.7 && self.uncovered.len() < 200 && self.rng.random_bool(0.05);
             let province = if stir || self.uncovered.is_empty() {
                 let province = self.rng.random_range(0..self.provinces.len() as u32);
                 let head = self.at(province).head;
@@ -176,8 +180,8 @@ impl<'a> Cover<'a> {
     /// Gives an uncovered province its best district.
     fn place(&mut self, province: u32, meter: &mut Meter) {
         const TRIES: u32 = 3000;
-        self.provinces[province as usize].weight += tune(46, 1.0) as f32;
-        self.breaks = 2 + usize::from(self.rng.random_bool(tune(47, 0.05)));
+        self.provinces[province as usize].weight += 1.0;
+        self.breaks = 2 + usize::from(self.rng.random_bool(0.05));
         (self.best.0, self.tries) = (f32::MAX, TRIES);
 
         self.fringe.push(province);
@@ -221,7 +225,7 @@ impl<'a> Cover<'a> {
             if grown.voters >= self.window.lo {
                 self.consider(&grown);
             }
-            if grown.size < tune(38, 7.0) as usize {
+            if grown.size < LARGEST {
                 let room = self.window.hi - grown.voters;
                 for &near in self.map.neighbours(next as usize) {
                     let province = &mut self.provinces[near as usize];
@@ -238,9 +242,7 @@ impl<'a> Cover<'a> {
 
     #[inline]
     fn consider(&mut self, growth: &Growth) {
-        let cost = growth.cost
-            + self.toll(growth.voters)
-            + tune(49, 4.0) as f32 * self.rng.random::<f32>();
+        let cost = growth.cost + self.toll(growth.voters) + NOISE * self.rng.random::<f32>();
         if cost < self.best.0 {
             self.best.0 = cost;
             self.set[..growth.size].clone_into(&mut self.best.1);
@@ -303,10 +305,10 @@ impl<'a> Cover<'a> {
 
     /// Forgets part of what the weights have learnt.
     fn cool(&mut self) {
-        let kept = tune(42, 0.995) as f32;
+        const KEPT: f32 = 0.995;
         self.provinces
             .iter_mut()
-            .for_each(|province| province.weight = 1.0 + (province.weight - 1.0) * kept);
+            .for_each(|province| province.weight = 1.0 + (province.weight - 1.0) * KEPT);
         for head in 0..self.provinces.len() as u32 {
             if self.at(head).head == head {
                 self.provinces[head as usize].worth = self.weigh(head).1;
@@ -321,15 +323,5 @@ impl<'a> Cover<'a> {
             self.members(head).for_each(|province| plan[province as usize] = district);
         }
         plan
-    }
-    pub fn debug(&self) -> String {
-        format!(
-            "misfits {} surplus {:.1} trend {:.2} step {} hard {:?}",
-            self.uncovered.len(),
-            self.surplus,
-            self.trend,
-            self.step,
-            self.hardest()
-        )
     }
 }

@@ -9,8 +9,11 @@ use super::cover::Cover;
 use super::plan::Plan;
 use super::scan::refute_at;
 use super::spot::Spot;
-use super::{Bounds, Map, Record, Span, tune};
+use super::{Bounds, Map, Params, Record, Span};
 use crate::search::{Meter, Search};
+
+/// How many provinces around a hard one are put to the test.
+const CORE: usize = 30;
 
 struct Worker<'a> {
     cover: Cover<'a>,
@@ -30,15 +33,7 @@ impl Worker<'_> {
         if let Some(centre) = self.cover.hardest().filter(|centre| !self.tested.contains(centre)) {
             self.tested.push(centre);
             let (window, reach) = (self.cover.window, bounds.best.hi);
-            self.refuted.extend(refute_at(
-                map,
-                &mut self.spot,
-                centre,
-                window,
-                tune(36, 30.0) as usize,
-                reach,
-                meter,
-            ));
+            self.refuted.extend(refute_at(map, &mut self.spot, centre, window, CORE, reach, meter));
         }
         if self.refuted.is_empty() {
             self.found = self.cover.search(meter);
@@ -90,26 +85,8 @@ impl<'a> Covering<'a> {
         search
             .round(1, &mut self.team, |worker, meter| worker.work(self.map, &record.bounds, meter));
         self.rounds += 1;
-        let patience = 5 + (self.rounds as f64 * tune(35, 0.05)) as u64;
+        let patience = 5 + (self.rounds as f64 * Params::of(search).patience) as u64;
         for worker in &mut self.team {
-            if tune(92, 0.0) > 0.0
-                && (!worker.refuted.is_empty()
-                    || worker.found.is_some()
-                    || worker.age > worker.least.1 + patience)
-            {
-                let w = worker.cover.window;
-                eprintln!(
-                    "{} {}..{} {:.4} age {} found {} refuted {:?} {}",
-                    self.rounds,
-                    w.lo,
-                    w.hi,
-                    w.hi as f64 / w.lo as f64,
-                    worker.age,
-                    worker.found.is_some(),
-                    worker.refuted,
-                    worker.cover.debug()
-                );
-            }
             worker.refuted.drain(..).for_each(|window| record.bounds.refute(window));
             if let Some(plan) = worker.found.take() {
                 record.offer(&plan, "exact-cover search", search);

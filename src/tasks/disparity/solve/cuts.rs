@@ -5,11 +5,14 @@
 //! and pairs of them are matched by their voters. Two lists of 500 stand for 250,000 cuts and
 //! take about 0.1 ms, which is what makes exact sizes cheap.
 
-use rand::Rng;
-
 use super::Span;
-use super::patch::{NODES, Patch, any, first, nodes};
-use crate::search::{Meter, Stream};
+use super::patch::{Patch, first, nodes};
+use super::zones::zones;
+use crate::search::Meter;
+
+/// A part with more nodes than this, or more cuts, is too large to list whole.
+pub(super) const LISTABLE: usize = 23;
+const MOST_CUTS: usize = 3000;
 
 /// One side of a cut, its voters, and the number of edges that are cut.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,6 +25,17 @@ pub(super) struct Cut {
 }
 
 impl Cut {
+    /// Its length, and more for each node that it leaves with few neighbours on the far side.
+    pub fn roughness(&self, patch: &Patch) -> i32 {
+        let far = patch.all ^ self.side;
+        let dangling = |node: usize| match (patch.near[node] & far).count_ones() {
+            1 => 4,
+            2 => 1,
+            _ => 0,
+        };
+        2 * self.length + nodes(far).map(dangling).sum::<i32>()
+    }
+
     pub fn of(patch: &Patch, part: u64, side: u64) -> Self {
         Self { side, voters: patch.weigh(side), length: patch.border(side, part ^ side), rank: 0 }
     }
@@ -35,32 +49,26 @@ pub(super) struct Cuts {
     base: Option<Cut>,
     lists: [Vec<Cut>; 2],
     matches: Vec<Cut>,
+    /// The voters of a typical node on the border of the base.
+    pub typical: u64,
 }
 
 impl Cuts {
     /// Lists every cut of `part` whose sides have at most `most` voters each, unless there are
-    /// more than about `limit`. Says whether it did.
-    pub fn list_all(
-        &mut self,
-        patch: &Patch,
-        part: u64,
-        most: u64,
-        limit: usize,
-        meter: &mut Meter,
-    ) -> bool {
+    /// too many. Says whether it did.
+    pub fn list_all(&mut self, patch: &Patch, part: u64, most: u64, meter: &mut Meter) -> bool {
         (self.part, self.base) = (part, None);
         let list = &mut self.lists[0];
         list.clear();
         let root = nodes(part).max_by_key(|&node| patch.voters[node]).unwrap_or(0);
-        let mut listing = Listing { patch, part, most, limit, list };
+        let mut listing = Listing { patch, part, most, list };
         listing.take(Cut::default(), 0, 0, root);
         meter.spend(200 + 40 * list.len() as u64);
-        list.len() < limit
+        list.len() < MOST_CUTS
     }
 
-    /// Lists variations of the cut `side` in each zone: short ones that go halfway to `aim`,
-    /// and enough of them that about `pairs` pairs fall within one province of it for each size
-    /// that it holds.
+    /// Lists variations of the cut `side` in each zone: short ones that go halfway to `aim`.
+    /// There are about `pairs` pairs of them for each width of `aim` in a typical node.
     pub fn vary(
         &mut self,
         patch: &Patch,
@@ -82,9 +90,10 @@ impl Cuts {
             ((pairs * typical as f64 / (aim.width() + 1) as f64).sqrt() as usize).clamp(16, 4000);
         let pull = Pull {
             voters: base.voters.midpoint(aim.lo.midpoint(aim.hi)),
-            scale: super::tune(7, 8.0) as f32 / typical as f32,
+            scale: 8.0 / typical as f32,
         };
         meter.spend(600);
+        self.typical = typical;
         for (list, zone) in self.lists.iter_mut().zip(zones) {
             list.clear();
             list.push(pull.ranked(base));
@@ -218,45 +227,12 @@ impl Pull {
     }
 }
 
-/// Nodes in the order in which they may cross, nearest the border first.
-struct Zone {
-    order: [u8; NODES],
-    len: usize,
-}
-
-/// Parts the nodes into those around one half of the border and those around the other.
-fn zones(patch: &Patch, part: u64, side: u64) -> [Zone; 2] {
-    let border = (patch.around(side) & part & !side) | (patch.around(part ^ side) & side);
-    let (mut half, mut layer) = (0u64, patch.farthest(first(border), border));
-    layer &= layer.wrapping_neg();
-    while half.count_ones() < border.count_ones() / 2 {
-        if layer == 0 {
-            layer = patch.around(half) & border & !half;
-        }
-        let bit = 1 << first(if layer == 0 { border & !half } else { layer });
-        (half, layer) = (half | bit, layer & !bit);
-    }
-    let mut zones = [(); 2].map(|()| Zone { order: [0; NODES], len: 0 });
-    let (mut layers, mut free) = ([half, border ^ half], part ^ border);
-    while layers != [0, 0] {
-        for (zone, layer) in zones.iter_mut().zip(&mut layers) {
-            for node in nodes(*layer) {
-                zone.order[zone.len] = node as u8;
-                zone.len += 1;
-            }
-            *layer = patch.around(*layer) & free;
-            free ^= *layer;
-        }
-    }
-    zones
-}
-
 /// Grows one side node by node. Every step is a cut, and no cut is met twice.
 struct Listing<'a> {
     patch: &'a Patch,
     part: u64,
     most: u64,
-    limit: usize,
+
     list: &'a mut Vec<Cut>,
 }
 
@@ -266,7 +242,7 @@ impl Listing<'_> {
         let (patch, outside) = (self.patch, self.part ^ cut.side);
         let (near, rest) = (patch.near[node] & self.part, outside ^ 1 << node);
         let voters = cut.voters + patch.voters[node];
-        if voters > self.most || self.list.len() >= self.limit {
+        if voters > self.most || self.list.len() >= MOST_CUTS {
             return;
         }
         if patch.can_spare(outside, node) {
@@ -295,36 +271,4 @@ impl Listing<'_> {
             barred |= 1 << node;
         }
     }
-}
-
-/// A compact side of about `voters`, grown from `start`, that leaves the rest of `part`
-/// connected. It is 0 if there is none to be had from there.
-pub(super) fn grow(patch: &Patch, part: u64, start: usize, voters: u64, rng: &mut Stream) -> u64 {
-    let anchor = 1 << any(patch.farthest(start, part), rng.random());
-    let (mut side, mut weight, mut fringe, mut refused) = (0, 0, 1u64 << start, anchor);
-    let mut age = [0; NODES];
-    for step in 1.. {
-        let appeal = |&node: &usize| {
-            let near = patch.near[node];
-            8 * (near & side).count_ones() as i32
-                - 4 * (near & part).count_ones() as i32
-                - age[node]
-        };
-        let Some(node) = nodes(fringe & !side & !refused).max_by_key(appeal) else { break };
-        let (outside, mut gain) = (part ^ side, 1 << node);
-        if !patch.can_spare(outside, node) {
-            gain = outside ^ patch.reach(anchor, outside ^ gain);
-        }
-        let more = patch.weigh(gain);
-        if side != 0 && weight + more / 2 > voters {
-            refused |= 1 << node;
-            if gain == 1 << node {
-                break;
-            }
-            continue;
-        }
-        nodes(patch.near[node] & part & !fringe).for_each(|new| age[new] = step);
-        (side, weight, fringe) = (side | gain, weight + more, fringe | patch.near[node] & part);
-    }
-    side
 }

@@ -1,14 +1,14 @@
 //! Proofs for small maps: refute windows from the narrowest up, until one holds a plan.
 //!
 //! Narrow windows are the cheapest to decide, so the bound rises from the start. Each question
-//! is the bound's window with a margin, which doubles after a refutation and shrinks after a
+//! is the bound's window with a margin, which grows after a refutation and shrinks after a
 //! plan. The searches differ in the order of the provinces: heaviest first suits counties, and a
 //! sweep suits strips.
 
 use std::cmp::Reverse;
 
-use super::branch::{Decide, Verdict, decider};
-use super::{Bounds, Floor, Map, Record, Span, tune};
+use super::branch::{Decide, MOST_PROVINCES, Verdict, decider};
+use super::{Bounds, Floor, Map, Record, Span};
 use crate::search::{Meter, Search};
 
 struct Prover {
@@ -33,14 +33,14 @@ impl Prover {
             self.question = Some(window);
             let Some(verdict) = self.decider.resume(meter) else { return };
             self.question = None;
-            let margin = window.width() - bounds.least().and(window).width().min(window.width());
+
             let refuted = matches!(verdict, Verdict::Refuted);
             self.verdicts.push((window, verdict));
             if !refuted {
-                self.margin = self.margin.min(margin) / 3;
+                self.margin /= 3;
                 return;
             }
-            self.margin = (self.margin.min(margin) as f64 * tune(40, 1.5)) as u64 + 1;
+            self.margin = (self.margin * 3 / 2 + 1).min(bounds.best.width());
             bounds.refute(window);
         }
     }
@@ -54,7 +54,7 @@ pub(super) struct Exact {
 impl Exact {
     /// None if the map is too large.
     pub fn new(map: &Map, floor: &Floor) -> Option<Self> {
-        if map.provinces() > 512 {
+        if map.provinces() > MOST_PROVINCES {
             return None;
         }
         let mut heaviest: Vec<u32> = (0..map.provinces() as u32).collect();
@@ -72,16 +72,8 @@ impl Exact {
 
     pub fn advance(&mut self, record: &mut Record, search: &mut Search) {
         search.round(1, &mut self.team, |prover, meter| prover.work(record.bounds.clone(), meter));
-        for (at, prover) in self.team.iter_mut().enumerate() {
+        for prover in &mut self.team {
             for (window, verdict) in prover.verdicts.drain(..) {
-                if tune(98, 0.0) > 0.0 {
-                    eprintln!(
-                        "{at} {window:?} {} best {:?} bound {:?}",
-                        matches!(verdict, Verdict::Refuted),
-                        record.bounds.best,
-                        record.bounds.least()
-                    );
-                }
                 match verdict {
                     Verdict::Fits(plan) => record.offer(&plan, "branch and bound", search),
                     Verdict::Refuted => record.bounds.refute(window),

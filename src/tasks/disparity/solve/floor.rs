@@ -4,7 +4,10 @@
 //! They are met wherever districts have a few dozen provinces or more. One window is judged in
 //! a binary search for each piece.
 
-use super::{Map, Span};
+use std::collections::BinaryHeap;
+
+use super::{Map, Record, Span};
+use crate::search::Search;
 
 /// A connected piece of the map.
 pub(super) struct Piece {
@@ -82,6 +85,21 @@ impl Floor {
             && (fewest..=most).contains(&self.districts)
     }
 
+    /// Refutes windows until the bound's own is allowed, or for as long as is cheap.
+    pub fn tighten(&self, record: &mut Record, search: &mut Search) {
+        search.alone(5, |meter| {
+            let mut allows = |window| {
+                meter.spend(100 * self.pieces.len() as u64);
+                meter.halted() || self.allows(window)
+            };
+            for _ in 0..(100_000 / self.pieces.len()).clamp(2, 1000) {
+                if !record.bounds.tighten(&mut allows) {
+                    break;
+                }
+            }
+        });
+    }
+
     /// A number of districts for each piece, given a window that is allowed.
     pub fn allot(&self, window: Span) -> Vec<usize> {
         let rooms: Vec<_> = self.pieces.iter().map(|piece| piece.room(window)).collect();
@@ -89,7 +107,7 @@ impl Floor {
         let claim = |at: usize, count: u64| {
             (count < rooms[at].1).then(|| (self.pieces[at].level(count as usize + 1).lo, at))
         };
-        let mut claims: std::collections::BinaryHeap<_> =
+        let mut claims: BinaryHeap<_> =
             (0..counts.len()).filter_map(|at| claim(at, counts[at])).collect();
         for _ in counts.iter().sum()..self.districts {
             let Some((_, at)) = claims.pop() else { break };

@@ -4,7 +4,7 @@
 use rand::Rng;
 
 use super::area::{Area, PLACES};
-use super::{Floor, Map, Span, tune};
+use super::{Floor, Map, Span};
 use crate::search::Stream;
 
 const FREE: u32 = u32::MAX;
@@ -12,15 +12,38 @@ const FREE: u32 = u32::MAX;
 /// What is left to carve of one piece of the map.
 #[derive(Clone, Copy)]
 pub(super) struct Rest {
+    pub provinces: usize,
     pub voters: u64,
     pub districts: usize,
     /// The mean of all the districts of the piece.
     pub mean: f64,
 }
 
+impl Rest {
+    /// The voters that it has over its districts' mean.
+    pub fn surplus(self) -> f64 {
+        self.voters as f64 - self.mean * self.districts as f64
+    }
+
+    /// The share of it that a whole piece of the free provinces, with `voters`, must make.
+    pub fn piece(self, voters: u64, window: Span) -> Self {
+        if voters >= self.voters {
+            return self;
+        }
+        let even = (voters as f64 * self.districts as f64 / self.voters as f64).round() as u64;
+        let counts = window.counts(voters).unwrap_or(Span { lo: 2, hi: 2 });
+        let districts = even.clamp(counts.lo, counts.hi) as usize;
+        Self { voters, districts, mean: voters as f64 / districts as f64, ..self }
+    }
+}
+
 pub(super) struct Front<'a> {
     map: &'a Map,
     pub window: Span,
+    /// By how much a district may miss the window, to get past a place where none fits.
+    pub leeway: u64,
+    /// Whether there has been leeway.
+    pub lapsed: bool,
     /// Each province's district, or `FREE`.
     pub plan: Vec<u32>,
     members: Vec<Vec<u32>>,
@@ -48,6 +71,8 @@ impl<'a> Front<'a> {
         let mut front = Self {
             map,
             window,
+            leeway: 0,
+            lapsed: false,
             plan: vec![FREE; count],
             members: vec![Vec::new(); map.districts],
             unused: (0..map.districts as u32).rev().collect(),
@@ -64,7 +89,7 @@ impl<'a> Front<'a> {
         };
         for (piece, districts) in floor.pieces.iter().zip(floor.allot(window)) {
             let mut end = piece.provinces[rng.random_range(0..piece.provinces.len())];
-            for _ in 0..tune(80, 1.0) as usize + 1 {
+            for _ in 0..2 {
                 front.flood(end, |_, _| false);
                 end = front.queue[front.queue.len() - 1].1;
             }
@@ -75,7 +100,12 @@ impl<'a> Front<'a> {
                 front.piece[province as usize] = front.rests.len() as u32;
             }
             let voters = piece.provinces.iter().map(|&p| map.voters[p as usize]).sum();
-            front.rests.push(Rest { voters, districts, mean: voters as f64 / districts as f64 });
+            front.rests.push(Rest {
+                provinces: piece.provinces.len(),
+                voters,
+                districts,
+                mean: voters as f64 / districts as f64,
+            });
         }
         for _ in 0..3 {
             for province in 0..count {
@@ -85,6 +115,18 @@ impl<'a> Front<'a> {
             }
         }
         front
+    }
+
+    /// How many districts miss the window or are still to be carved.
+    pub fn misfits(&self) -> usize {
+        let voters =
+            |district: &Vec<u32>| district.iter().map(|&p| self.map.voters[p as usize]).sum();
+        self.members.iter().filter(|district| !self.window.holds(voters(district))).count()
+    }
+
+    /// Whether districts that missed the window have left `rest` too far from its mean.
+    pub fn in_debt(&self, rest: Rest) -> bool {
+        self.lapsed && rest.surplus().abs() > 3.0 * (self.window.width() + 1) as f64
     }
 
     pub fn free(&self, province: u32) -> bool {
@@ -130,21 +172,58 @@ impl<'a> Front<'a> {
         Some(near.find(|&province| !busy(province)).unwrap_or(first))
     }
 
-    /// Fills `area` with the free provinces around `seed`, enough for about `districts`.
-    pub fn survey(&mut self, seed: u32, districts: usize, area: &mut Area, rng: &mut Stream) {
+    /// How many of the free provinces around `seed` make a district.
+    pub fn grain(&mut self, seed: u32) -> usize {
+        self.gather(seed, 3, usize::MAX);
+        self.queue.len() / 3
+    }
+
+    /// Fills the queue with up to `most` free provinces around `seed`, enough for `districts`.
+    fn gather(&mut self, seed: u32, districts: usize, most: usize) {
         let (map, mut wanted) = (self.map, self.window.times(districts).hi);
         self.flood(seed, |province, count| {
             wanted = wanted.saturating_sub(map.voters[province as usize]);
-            count == PLACES || (wanted == 0 && count >= 80)
+            count == most || (wanted == 0 && (districts <= 3 || count >= 80))
         });
-        let lean = tune(63, 7.0) as f32;
+    }
+
+    /// Fills `area` with the free provinces around `seed`, enough for about `districts`.
+    pub fn survey(&mut self, seed: u32, districts: usize, area: &mut Area, rng: &mut Stream) {
+        self.gather(seed, districts, PLACES);
+        self.rank(7.0, 0.25, rng);
+        let plan = &self.plan;
+        area.fill(
+            self.map,
+            &self.queue,
+            |province| plan[province as usize] == FREE,
+            &mut self.scratch,
+        );
+    }
+
+    /// Fills `region` with the free provinces around `seed`, in the order in which one large
+    /// district should take them. Says whether they are a whole piece of the free provinces.
+    pub fn outline(
+        &mut self,
+        seed: u32,
+        noise: f32,
+        region: &mut Vec<u32>,
+        rng: &mut Stream,
+    ) -> bool {
+        self.gather(seed, 5, usize::MAX);
+        self.rank(2.0 * rng.random::<f32>(), noise, rng);
+        region.clear();
+        region.extend(self.queue.iter().map(|entry| entry.1));
+        let mut around = region.iter().flat_map(|&province| self.map.neighbours(province as usize));
+        around.all(|&next| !self.free(next) || self.marks[next as usize] == self.stamp)
+    }
+
+    /// Sorts the queue by distance from its start and, `lean` times as much, by depth.
+    fn rank(&mut self, lean: f32, noise: f32, rng: &mut Stream) {
         for (key, province) in &mut self.queue {
-            *key = (*key + lean * self.depth[*province as usize] + rng.random::<f32>() / 4.0)
+            *key = (*key + lean * self.depth[*province as usize] + noise * rng.random::<f32>())
                 / (1.0 + lean);
         }
         self.queue.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let plan = &self.plan;
-        area.fill(map, &self.queue, |province| plan[province as usize] == FREE, &mut self.scratch);
     }
 
     /// Carves the first `wanted` of `districts`, or the nearest number of them that leaves the
@@ -173,6 +252,7 @@ impl<'a> Front<'a> {
         let district = self.unused.pop().unwrap_or(0);
         let rest = &mut self.rests[self.piece[provinces[0] as usize] as usize];
         rest.districts -= 1;
+        rest.provinces -= provinces.len();
         for &province in &provinces {
             self.plan[province as usize] = district;
             rest.voters -= self.map.voters[province as usize];
@@ -185,6 +265,7 @@ impl<'a> Front<'a> {
         let provinces = std::mem::take(&mut self.members[district as usize]);
         let rest = &mut self.rests[self.piece[provinces[0] as usize] as usize];
         rest.districts += 1;
+        rest.provinces += provinces.len();
         for &province in &provinces {
             self.plan[province as usize] = FREE;
             rest.voters += self.map.voters[province as usize];
@@ -201,9 +282,8 @@ impl<'a> Front<'a> {
         let mut ring: Vec<u32> = near.copied().filter(|&next| self.free(next)).collect();
         ring.sort_unstable();
         ring.dedup();
-        if !self.window.times(rest.districts).holds(rest.voters)
-            || (rest.districts == 0 && !ring.is_empty())
-        {
+        let possible = self.window.times(rest.districts).miss(rest.voters) <= self.leeway;
+        if !possible || (rest.districts == 0) != (rest.provinces == 0) {
             return false;
         }
         let mut open = false;
@@ -218,7 +298,7 @@ impl<'a> Front<'a> {
             });
             let sound = match large(self.queue.len()) {
                 true => !std::mem::replace(&mut open, true),
-                false => self.window.counts(voters).is_some(),
+                false => self.window.widened(self.leeway).counts(voters).is_some(),
             };
             if !sound {
                 return false;

@@ -1,8 +1,7 @@
-//! The main search: draft a plan, and repair it into ever narrower windows.
+//! Local search for any map: draft a plan, and repair it into ever narrower windows.
 //!
 //! The workers start each round from one plan and look after the misfits of different areas.
-//! Partition crossover then joins their changes. When repairs stall, another window is tried,
-//! and when many windows have failed, a fresh draft.
+//! Partition crossover then joins their changes. When repairs stall, another window is tried.
 
 use super::aim::Aim;
 use super::draft::draft;
@@ -10,7 +9,7 @@ use super::floor::Floor;
 use super::plan::Plan;
 use super::repair::Repairer;
 use super::resplit::misfit;
-use super::{Map, Params, Record, Span, tune};
+use super::{Map, Params, Record, Span};
 use crate::search::{Meter, Search, Stream};
 
 /// All workers together keep at most this many provinces in their plans and scratch space.
@@ -39,6 +38,7 @@ impl Worker<'_> {
 /// The state of the search between rounds.
 pub(super) struct Narrowing<'a> {
     map: &'a Map,
+    hubless: &'a Map,
     floor: &'a Floor,
     params: Params,
     rng: Stream,
@@ -54,15 +54,21 @@ pub(super) struct Narrowing<'a> {
     window_age: u64,
     stalled: u64,
     least_cost: f64,
-    next_draft: u64,
 }
 
 impl<'a> Narrowing<'a> {
-    pub fn new(map: &'a Map, floor: &'a Floor, record: &Record, search: &mut Search) -> Self {
+    pub fn new(
+        map: &'a Map,
+        hubless: &'a Map,
+        floor: &'a Floor,
+        record: &Record,
+        search: &mut Search,
+    ) -> Self {
         let mut place = vec![0; map.provinces()];
         (0..).zip(floor.sweep()).for_each(|(at, province)| place[province as usize] = at);
         Self {
             map,
+            hubless,
             floor,
             params: Params::of(search),
             rng: search.stream(),
@@ -75,7 +81,6 @@ impl<'a> Narrowing<'a> {
             window_age: 0,
             stalled: 0,
             least_cost: f64::INFINITY,
-            next_draft: 0,
         }
     }
 
@@ -85,8 +90,11 @@ impl<'a> Narrowing<'a> {
             let repairer = Repairer::new(self.map, self.params, search.stream());
             self.team.push(Worker { repairer, fitted: Vec::new() });
         }
-        if self.age >= self.next_draft {
-            self.redraft(record, search);
+        if self.age == 0 {
+            self.draft(record, search);
+            if !record.unsettled(search) {
+                return;
+            }
         }
         self.aim.refresh(&record.bounds);
         let (aim, window) = (self.aim, self.aim.window(record.bounds.best));
@@ -106,30 +114,22 @@ impl<'a> Narrowing<'a> {
         self.review(steps, record);
     }
 
-    fn redraft(&mut self, record: &mut Record, search: &mut Search) {
-        let margin = if self.map.provinces() < 15 * self.map.districts {
-            record.bounds.even.lo / 100
-        } else {
-            tune(31, 0.0) as u64
-        };
-        let hubless = super::hubs::without_hubs(self.map);
-        let map = hubless.as_ref().unwrap_or(self.map);
-        if let Some(plan) =
-            draft(map, self.floor, record.bounds.least(), margin, self.team.len(), search)
+    /// Replaces the first plan, unless that is better already.
+    fn draft(&mut self, record: &mut Record, search: &mut Search) {
+        let (small, mean) = (self.map.provinces() < 15 * self.map.districts, record.bounds.even.lo);
+        let (margin, window) = (if small { mean / 100 } else { 0 }, record.bounds.least());
+        if let Some(plan) = draft(self.hubless, self.floor, window, margin, self.team.len(), search)
         {
             record.offer(&plan, "recursive bisection", search);
-            self.plan.load(self.map, &plan);
-
-            if tune(99, 0.0) > 0.0 {
-                let mut v = self.plan.voters.clone();
-                v.sort();
-                eprintln!(
-                    "draft {:?}",
-                    [0, 1, 10, 50, 90, 99, 100].map(|q| v[(v.len() - 1) * q / 100])
-                );
-            }
+            self.take_from(&plan, window);
         }
-        self.next_draft = u64::MAX;
+    }
+
+    /// Goes on from `plan`, which is narrower than the best one in most places.
+    pub fn adopt(&mut self, plan: &[u32], record: &Record) {
+        self.plan.load(self.map, plan);
+        (self.aim, self.best) = (Aim::new(&record.bounds), record.bounds.best);
+        (self.window_age, self.stalled, self.least_cost) = (0, 0, f64::INFINITY);
     }
 
     /// Takes the areas in which `other` fits `window` better.
@@ -156,6 +156,14 @@ impl<'a> Narrowing<'a> {
             record.offer(&worker.fitted, "local search", search);
             worker.fitted.clear();
         }
+        if !search.running() {
+            // Each plan is whole, so the last round needs no crossover.
+            let plans = self.team.iter().map(|worker| &worker.repairer.plan);
+            let best = plans.min_by(|a, b| a.span().compare(b.span()));
+            return best
+                .into_iter()
+                .for_each(|plan| record.offer(&plan.district, "local search", search));
+        }
         let (window, before) = (self.aim.window(record.bounds.best), self.plan.district.clone());
         self.plan.clone_from(&self.team[0].repairer.plan);
         for Worker { repairer, .. } in &self.team[1..] {
@@ -174,21 +182,7 @@ impl<'a> Narrowing<'a> {
         if self.stalled == 0 {
             self.least_cost = cost;
         }
-        let patience = 3 + (self.age as f64 * tune(32, 0.03)) as u64;
-        if tune(99, 0.0) > 1.0 || tune(99, 0.0) > 0.0 && self.stalled > patience {
-            eprintln!(
-                "{} best {:?} w {} window {:?} misfits {} cost {cost:.1} {:?}",
-                self.age,
-                record.bounds.best,
-                record.bounds.best.width(),
-                window,
-                self.plan.misfits(window).count(),
-                self.team[0]
-                    .repairer
-                    .accounts
-                    .map(|a| ((a.work / 1e6) as i64, (a.mended * 10.0) as i64))
-            );
-        }
+        let patience = 3 + (self.age as f64 * self.params.patience) as u64;
         if record.bounds.best != self.best {
             self.aim.succeed(&record.bounds, self.window_age <= patience / 3);
             (self.best, self.window_age, self.stalled) = (record.bounds.best, 0, 0);
@@ -203,7 +197,7 @@ impl<'a> Narrowing<'a> {
             self.take_from(&record.plan, self.aim.window(record.bounds.best));
             (self.window_age, self.stalled, self.least_cost) = (0, 0, f64::INFINITY);
         }
-        let kept = tune(33, 0.9) as f32;
-        self.team.iter_mut().for_each(|worker| worker.repairer.resplitter.cool(kept));
+
+        self.team.iter_mut().for_each(|worker| worker.repairer.resplitter.cool());
     }
 }

@@ -8,15 +8,31 @@ pub(super) struct Record<'a> {
     map: &'a Map,
     pub plan: Vec<u32>,
     pub bounds: Bounds,
+    /// The number here of each province of the input, if they have been renumbered.
+    numbers: Option<Vec<u32>>,
 }
 
 impl<'a> Record<'a> {
     /// Offers `plan` as the first answer.
     pub fn new(map: &'a Map, plan: &[u32], method: &'static str, search: &Search) -> Self {
-        let bounds = Bounds::new(Span::even(map.voters.iter().sum(), map.districts));
-        let mut record = Self { map, plan: Vec::new(), bounds };
+        let bounds = Bounds::new(map.voters.iter().sum(), map.districts);
+        let mut record = Self { map, plan: Vec::new(), bounds, numbers: None };
         record.offer(plan, method, search);
         record
+    }
+
+    /// Goes on with `map`, on which the provinces have new `numbers`.
+    pub fn renumber(&mut self, map: &'a Map, numbers: Vec<u32>) {
+        let old = self.plan.clone();
+        numbers.iter().zip(old).for_each(|(&at, district)| self.plan[at as usize] = district);
+        (self.map, self.numbers) = (map, Some(numbers));
+    }
+
+    /// States the bound, and says whether the search goes on.
+    pub fn unsettled(&self, search: &Search) -> bool {
+        let least = self.bounds.least();
+        search.prove(least.value());
+        least.beats(self.bounds.best) && search.running()
     }
 
     /// Keeps and offers `plan` if it is the best so far.
@@ -27,7 +43,13 @@ impl<'a> Record<'a> {
         if span.beats(self.bounds.best) {
             self.bounds.best = span;
             plan.clone_into(&mut self.plan);
-            search.offer(span.value(), method, answer::write(plan));
+            let answer = match &self.numbers {
+                Some(numbers) => {
+                    answer::write(&numbers.iter().map(|&at| plan[at as usize]).collect::<Vec<_>>())
+                }
+                None => answer::write(plan),
+            };
+            search.offer(span.value(), method, answer);
         }
     }
 }

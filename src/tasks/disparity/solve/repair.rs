@@ -9,17 +9,17 @@ use rand::Rng;
 use super::carve::Carver;
 use super::plan::Plan;
 use super::resplit::Resplitter;
-use super::{Map, Params, Span, tune};
+use super::{Map, Params, Span};
 use crate::search::{Meter, Stream};
 
 /// The numbers of districts that are divided again at once.
 const GROUPS: [usize; 9] = [2, 3, 4, 6, 8, 12, 16, 32, 64];
 
 /// How one size of group has done. Both figures fade.
-#[derive(Clone, Copy, Default, Debug)]
-pub struct Account {
-    pub work: f64,
-    pub mended: f64,
+#[derive(Clone, Copy, Default)]
+struct Account {
+    work: f64,
+    mended: f64,
 }
 
 /// A worker, with its own copy of the plan.
@@ -30,7 +30,7 @@ pub(super) struct Repairer<'a> {
     pub resplitter: Resplitter<'a>,
     /// The districts that this worker looks after. Some may fit by now.
     pub misfits: Vec<u32>,
-    pub accounts: [Account; GROUPS.len()],
+    accounts: [Account; GROUPS.len()],
     group: Vec<u32>,
     region: Vec<u32>,
     /// For each district, the edges that it shares with the group.
@@ -85,11 +85,11 @@ impl<'a> Repairer<'a> {
     /// The size of group that is furthest behind its share of the work.
     fn choose(&self) -> usize {
         let sizes = 1 + GROUPS.iter().take_while(|&&size| size < self.map.districts).count();
-        let accounts = &self.accounts[..sizes.min(GROUPS.len()).min(tune(20, 9.0) as usize)];
+        let accounts = &self.accounts[..sizes.min(GROUPS.len())];
         let rate = |account: &Account| account.mended.max(0.0) / (account.work + 1e5);
         let best = accounts.iter().map(rate).fold(1e-30, f64::max);
         let lead = |at: usize| {
-            let floor = if at == 0 { tune(21, 0.5) } else { tune(22, 0.4) / GROUPS[at] as f64 };
+            let floor = if at == 0 { 0.5 } else { 0.4 / GROUPS[at] as f64 };
             accounts[at].work / (floor + (rate(&accounts[at]) / best).powi(2))
         };
         (0..accounts.len()).min_by(|&a, &b| lead(a).total_cmp(&lead(b))).unwrap_or(0)
@@ -170,9 +170,8 @@ impl<'a> Repairer<'a> {
                 let off = (surplus + plan.voters[other as usize] as f64 - middle).abs();
                 let room = (window.width() + 1) as f64 * (size as f64).sqrt();
                 let breadth = (plan.members[other as usize].len() as f64).sqrt();
-                f64::from(contact[other as usize]) / breadth
-                    * carver.rng.random_range(1.0..tune(23, 2.0))
-                    / (1.0 + tune(24, 1.0) * off / room)
+                f64::from(contact[other as usize]) / breadth * carver.rng.random_range(1.0..2.0)
+                    / (1.0 + off / room)
             };
             let appeals = touching.iter().map(|&other| appeal(other)).enumerate();
             let Some((at, _)) = appeals.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
@@ -198,7 +197,7 @@ impl<'a> Repairer<'a> {
         }
         region.clear();
         group.iter().for_each(|&district| region.extend(&plan.members[district as usize]));
-        let work = (tune(25, 30000.0) * region.len() as f64) as u64;
+        let work = 30_000 * region.len() as u64;
         if region.iter().all(|&province| map.voters[province as usize] <= aim.hi)
             && carver.carve(region, group.len(), aim, work.min(50_000_000), meter)
         {

@@ -8,18 +8,25 @@
 use rand::Rng;
 
 use super::carve::Carver;
-use super::cuts::Cut;
+use super::cuts::{Cut, LISTABLE};
 use super::patch::{NODES, Patch, nodes};
 use super::plan::Plan;
-use super::{Map, Span, tune};
+use super::{Map, Span};
 use crate::search::Meter;
+
+/// The cost of each edge that is cut, which keeps districts compact.
+const EDGE_COST: f64 = 0.03;
+
+/// What a failed try adds to the weights of a misfit, and the share of that which outlasts a round.
+const RISE: f32 = 0.1;
+const KEPT: f32 = 0.9;
 
 /// What a district of `voters` costs. It rises ever more slowly, so that errors gather rather
 /// than spread.
 pub(super) fn misfit(window: Span, voters: u64) -> f64 {
     match window.miss(voters) {
         0 => 0.0,
-        miss => tune(10, 0.5) + (miss as f64 / (window.width() + 1) as f64).sqrt(),
+        miss => 0.5 + (miss as f64 / (window.width() + 1) as f64).sqrt(),
     }
 }
 
@@ -37,8 +44,8 @@ impl<'a> Resplitter<'a> {
     }
 
     /// Forgets part of what the weights have learnt.
-    pub fn cool(&mut self, kept: f32) {
-        self.heat.iter_mut().for_each(|heat| *heat = 1.0 + (*heat - 1.0) * kept);
+    pub fn cool(&mut self) {
+        self.heat.iter_mut().for_each(|heat| *heat = 1.0 + (*heat - 1.0) * KEPT);
     }
 
     /// Cuts the `pair` again if that lowers its weighted cost, and else raises the weights of
@@ -65,19 +72,21 @@ impl<'a> Resplitter<'a> {
         };
         let total = patch.weigh(patch.all);
         let before = pair.map(|district| plan.voters[district as usize]);
-        let edge = tune(11, 0.03);
+
         let costs = |voters| [misfit(window, voters), misfit(window, total - voters)];
         let weighted = |cut: &Cut, [one, other]: [f64; 2]| {
-            one * mean(cut.side) + other * mean(patch.all ^ cut.side) + edge * f64::from(cut.length)
+            one * mean(cut.side)
+                + other * mean(patch.all ^ cut.side)
+                + EDGE_COST * f64::from(cut.length)
         };
-        let mut best = match now.voters == before[0] {
-            true => (weighted(&now, costs(now.voters)), None),
-            false => {
-                let [one, other] = before.map(|voters| misfit(window, voters));
-                let edges = edge * f64::from(now.length);
-                ((one + other) * mean(patch.all) + edges, None)
-            }
+        // After a fresh bisection the present cut is not on the patch, and gets even weights.
+        let present = if now.voters == before[0] {
+            weighted(&now, costs(now.voters))
+        } else {
+            costs(before[0]).iter().sum::<f64>() * mean(patch.all)
+                + EDGE_COST * f64::from(now.length)
         };
+        let mut best = (present, None);
         let mut cuts: &[Cut] = &self.found;
         if cuts.is_empty() {
             cuts = carver.cuts.all();
@@ -97,8 +106,7 @@ impl<'a> Resplitter<'a> {
             let node = &carver.regions.node;
             plan.redraw(self.map, &pair, &self.region, |p| (side >> node[p as usize] & 1) as usize);
         } else {
-            let rise = tune(12, 0.1) as f32;
-            plan.members[pair[0] as usize].iter().for_each(|&p| self.heat[p as usize] += rise);
+            plan.members[pair[0] as usize].iter().for_each(|&p| self.heat[p as usize] += RISE);
         }
     }
 
@@ -127,9 +135,7 @@ impl<'a> Resplitter<'a> {
         let now = Cut::of(&patch, patch.all, side);
         self.found.clear();
         let most = one.max(other).max(window.hi) + window.width() + window.miss(one);
-        if self.region.len() <= tune(13, 22.0) as usize
-            && carver.cuts.list_all(&patch, patch.all, most, 3000, meter)
-        {
+        if self.region.len() <= LISTABLE && carver.cuts.list_all(&patch, patch.all, most, meter) {
             return Some((patch, now));
         }
         let middle = (total / 2).saturating_sub(window.width() / 2);

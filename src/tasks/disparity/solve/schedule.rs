@@ -4,7 +4,10 @@
 //! counts as a plan does. Old work and old gains fade, and a method that gains nothing keeps a
 //! small share.
 
-use super::{Bounds, tune};
+use super::{Bounds, Span};
+
+/// What a method that gains nothing gets, beside the 1 more of the one that gains most.
+const IDLE: f64 = 0.3;
 
 /// One method's recent work and gains.
 #[derive(Clone, Copy, Default)]
@@ -20,7 +23,7 @@ pub(super) struct Schedule {
 
 /// How far the best plan may be from the optimum.
 pub(super) fn gap(bounds: &Bounds) -> f64 {
-    let excess = |span: super::Span| (span.width() as f64 / span.lo as f64).ln_1p();
+    let excess = |span: Span| (span.width() as f64 / span.lo as f64).ln_1p();
     (excess(bounds.best) - excess(bounds.least())).max(1e-18)
 }
 
@@ -37,8 +40,7 @@ impl Schedule {
         };
         let active = || (0..weights.len()).filter(|&at| weights[at] > 0.0);
         let best = active().map(rate).fold(0.0, f64::max);
-        let lead =
-            |at: usize| self.accounts[at].work / (weights[at] * (tune(34, 0.15) + rate(at) / best));
+        let lead = |at: usize| self.accounts[at].work / (weights[at] * (IDLE + rate(at) / best));
         active().min_by(|&a, &b| lead(a).total_cmp(&lead(b))).unwrap_or(0)
     }
 

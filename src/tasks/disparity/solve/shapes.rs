@@ -4,8 +4,8 @@
 //! size only the cheapest go on. Every set is met once. One that goes on costs some 50 ns, and
 //! tries each of its neighbours as the last node of a district.
 
+use super::Span;
 use super::patch::{NODES, Patch, nodes};
-use super::{Span, tune};
 use crate::search::Meter;
 
 /// What one edge inside a set takes off its price.
@@ -105,7 +105,7 @@ impl Shapes {
             // Larger sets than the first that fit are only worth having if they are as compact.
             limit = match self.sets.len() {
                 0 => dearest + 2 * EDGE,
-                _ => dearest.min(limit) + tune(77, 3.48) as i32,
+                _ => dearest.min(limit) + EDGE / 4,
             };
         }
     }
@@ -120,7 +120,7 @@ impl Shapes {
         limit: i32,
     ) {
         self.buds.clear();
-        let dearest = limit + tune(78, 38.5) as i32;
+        let dearest = limit + 5 * EDGE / 2;
         let add = |sprout: &Sprout, at, node: usize| {
             let edges = (patch.near[node] & sprout.set).count_ones() as i32;
             let price = sprout.price + prices[node] - EDGE * edges;

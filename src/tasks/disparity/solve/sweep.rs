@@ -1,60 +1,37 @@
-//! Sweep carving: cut a whole plan for one window, a few districts at a time, from one end of
-//! the map to the other.
+//! Sweep carving: cut a whole plan for one window, from one end of the map to the other.
 //!
-//! Each cut is the start of a beam search's best line. Where the beam dies, the nearest
-//! districts are given back and cut again with a wider beam. It wins from about 3 to 25
-//! provinces a district, where a finished plan leaves local search almost no moves. Workers cut
-//! at different places on the same front. A sweep takes from 0.2 ms a district upward.
+//! Every district is cut from open country, where there is far more choice than local search has
+//! in a finished plan. Where none fits, the nearest districts are given back and cut again with
+//! more effort, and in the end one is let off the window. It wins from about 5 to 50 provinces a
+//! district. Workers cut at different places on one front. A district takes 0.1 ms or more.
 
 use rand::Rng;
 
-use super::beam::{Beam, Errand, Outcome};
-use super::front::{Front, Rest};
-use super::{Floor, Map, Record, Span, tune};
-use crate::search::{Meter, STEP, Search, Stream};
-
-/// The widest beam, which bounds a worker's memory.
-const WIDEST: f64 = 50_000.0;
-
-#[derive(Default)]
-struct Cutter {
-    beam: Beam,
-    /// How many districts to keep of the search under way, if there is one.
-    keep: Option<usize>,
-    outcome: Option<Outcome>,
-    spent: u64,
-}
-
-impl Cutter {
-    fn work(&mut self, slice: u64, meter: &mut Meter) {
-        meter.spend(std::mem::take(&mut self.spent));
-        while self.keep.is_some()
-            && self.outcome.is_none()
-            && meter.spent() < slice
-            && meter.running()
-        {
-            self.outcome = self.beam.advance(meter);
-        }
-        self.spent = meter.spent();
-    }
-}
+use super::aim::Aim;
+use super::beam::Outcome;
+use super::cutter::Cutter;
+use super::front::Front;
+use super::{Floor, Map, Params, Record};
+use crate::search::{STEP, Search, Stream};
 
 /// One sweep.
 struct Run<'a> {
     front: Front<'a>,
     /// How often the beam has died near each province.
     trouble: Vec<u8>,
-    /// The work so far, and when the fewest districts were left.
     work: u64,
+    /// The fewest districts that have been left, and the work at that time.
     fewest: (usize, u64),
-    deaths: u64,
+    /// How many times it has got further only with leeway.
+    lapses: usize,
 }
 
 pub(super) struct Sweeping<'a> {
     map: &'a Map,
     floor: &'a Floor,
+    params: Params,
     rng: Stream,
-    team: Vec<Cutter>,
+    team: Vec<Cutter<'a>>,
     run: Option<Run<'a>>,
     /// The beam's width where there has been no trouble.
     width: f64,
@@ -68,179 +45,124 @@ impl<'a> Sweeping<'a> {
         Self {
             map,
             floor,
+            params: Params::of(search),
             rng: search.stream(),
             team: Vec::new(),
             run: None,
             width: 4.0,
-            stride: 0.5,
+            stride: 0.7,
             work: 0,
         }
     }
 
-    /// Works for about one step.
-    pub fn advance(&mut self, record: &mut Record, search: &mut Search) {
-        self.team.resize_with(search.workers().max(self.team.len()), Cutter::default);
+    /// Works for about one step. Returns a plan if it ends one that misses its window in places.
+    pub fn advance(&mut self, record: &mut Record, search: &mut Search) -> Option<Vec<u32>> {
+        while self.team.len() < search.workers() {
+            self.team.push(Cutter::new(self.map, self.params, search.stream()));
+        }
         let until = self.work + STEP;
         while self.work < until && search.running() {
             let mut run = match self.run.take() {
-                Some(run)
-                    if record.bounds.worth_trying(run.front.window) || tune(65, 0.0) > 0.0 =>
-                {
-                    run
-                }
+                Some(run) if record.bounds.worth_trying(run.front.window) => run,
                 _ => self.start(record),
             };
             (0..self.team.len()).for_each(|at| self.assign(at, &mut run));
             let slice = 300_000 + 1000 * self.width as u64;
+            let before = search.spent();
             search.round(1, &mut self.team, |cutter, meter| cutter.work(slice, meter));
-            let spent = self.team.iter_mut().map(|cutter| std::mem::take(&mut cutter.spent)).max();
-            self.work += spent.unwrap_or(0) + 1000;
-            run.work += spent.unwrap_or(0) + 1000;
+            self.work += search.spent() - before;
+            run.work += search.spent() - before;
             (0..self.team.len()).for_each(|at| self.collect(at, &mut run));
             let left = run.front.unused.len();
-            if tune(94, 0.0) > 0.0 && ((!search.running() && self.map.districts > 100) || left == 0)
-            {
-                eprintln!(
-                    "PROGRESS {} {}",
-                    self.map.districts - left.min(run.fewest.0),
-                    self.width
-                );
+
+            if left < run.fewest.0 {
+                run.lapses += usize::from(run.front.leeway > 0);
+                (run.fewest, run.front.leeway) = ((left, run.work), 0);
             }
-            run.fewest = run.fewest.min((left, run.work));
-            let patience = run.fewest.1 / 2 + (self.work as f64 * tune(64, 0.12)) as u64 + 5 * STEP;
-            if left > 0 && run.work - run.fewest.1 < patience {
+            let stalled = run.work - run.fewest.1;
+            let hopeful = run.lapses <= 2 + self.map.districts / 100;
+            if left > 0 && hopeful && stalled < run.fewest.1 + 6 * self.patience() {
                 self.run = Some(run);
                 continue;
             }
-            if tune(96, 0.0) > 0.0 {
-                eprintln!(
-                    "sweep {:?} w {} left {} work {} total {} width {:.0} deaths {}",
-                    run.front.window,
-                    run.front.window.width(),
-                    run.fewest.0,
-                    run.work / 1000000,
-                    self.work / 1000000,
-                    self.width,
-                    run.deaths
-                );
-            }
+            // A few misfits in a large plan are local search's to mend, and no reason to aim lower.
+            let misfits = run.front.misfits();
+            let pace = match left == 0 && misfits <= self.map.districts / 50 {
+                true if 3 * run.work < self.work => 1.3,
+                true => 0.85,
+                false => 0.6,
+            };
+            self.stride = (self.stride * pace).clamp(0.15, 0.8);
             if left == 0 {
                 record.offer(&run.front.plan, "sweep carving", search);
-                self.stride =
-                    if 3 * run.work < self.work { self.stride * 1.3 } else { self.stride * 0.8 }
-                        .min(0.5);
-            } else {
-                self.stride = (self.stride * 0.6).max(0.02);
-                self.width = (self.width / 2.0).max(4.0);
+                return (misfits > 0).then_some(run.front.plan);
             }
         }
+        None
+    }
+
+    /// The work after which a sweep that gets no further is let off the window.
+    fn patience(&self) -> u64 {
+        2 * STEP + (self.work as f64 * self.params.patience) as u64
     }
 
     fn start(&mut self, record: &Record) -> Run<'a> {
-        let goal = record.bounds.least();
-        let mut window =
-            super::aim::Aim::with(&record.bounds, self.stride).window(record.bounds.best);
-        if tune(65, 0.0) > 0.0 {
-            window = goal.widened(tune(65, 0.0) as u64 / 2);
-        }
-        if tune(66, 0.0) > 0.0 {
-            window = Span { lo: tune(66, 0.0) as u64, hi: tune(67, 0.0) as u64 };
-        }
-        self.team.iter_mut().for_each(|cutter| (cutter.keep, cutter.outcome) = (None, None));
+        let window = Aim::with(&record.bounds, self.stride).window(record.bounds.best);
+        self.team.iter_mut().for_each(Cutter::rest);
         Run {
             front: Front::new(self.map, self.floor, window, &mut self.rng),
             trouble: vec![0; self.map.provinces()],
             work: 0,
             fewest: (usize::MAX, 0),
-            deaths: 0,
+            lapses: 0,
         }
     }
 
     /// Gives a worker a new place on the front, if it has none or others have carved its own.
     fn assign(&mut self, at: usize, run: &mut Run) {
-        let cutter = &self.team[at];
-        if cutter.keep.is_some() && run.front.free(cutter.beam.area.provinces[0]) {
+        if self.team[at].claim().first().is_some_and(|&first| run.front.free(first)) {
             return;
         }
-        self.team[at].keep = None;
-        let busy = |province| {
-            let mut others = self.team.iter().filter(|cutter| cutter.keep.is_some());
-            others.any(|cutter| cutter.beam.area.provinces.contains(&province))
-        };
+        self.team[at].rest();
+        let busy = |province| self.team.iter().any(|cutter| cutter.claim().contains(&province));
         let Some(seed) = run.front.next(busy) else { return };
-        let (mut rest, cutter) = (run.front.rest(seed), &mut self.team[at]);
         let trouble = f64::from(run.trouble[seed as usize]);
-        let width = (self.width * tune(68, 1.25).powf(trouble)).min(WIDEST);
-        let mut horizon = (tune(69, 5.0)
-            + tune(70, 0.561) * width.log2()
-            + trouble.min(8.0) * tune(76, 0.5)) as usize;
-        let mut keep = (horizon as f64 * tune(71, 0.764)) as usize;
-        run.front.survey(seed, 2 * horizon + 8, &mut cutter.beam.area, &mut self.rng);
-        let voters = cutter.beam.area.voters.iter().sum();
-        if cutter.beam.area.closed() && voters < rest.voters {
-            let even = (voters as f64 * rest.districts as f64 / rest.voters as f64).round() as u64;
-            let counts = run.front.window.counts(voters).unwrap_or(Span { lo: 2, hi: 2 });
-            let districts = even.clamp(counts.lo, counts.hi) as usize;
-            rest = Rest { voters, districts, mean: voters as f64 / districts as f64 };
-        }
-        if rest.districts as f64 <= horizon as f64 * tune(81, 1.3) {
-            (horizon, keep) = (rest.districts, rest.districts);
-        }
-        let errand = Errand {
-            window: run.front.window,
-            voters: rest.voters,
-            districts: rest.districts,
-            mean: rest.mean,
-            horizon,
-            width: width as usize,
-        };
-        cutter.beam.begin(errand, &mut self.rng);
-        cutter.keep = Some(keep);
-        cutter.spent = 5000 + 150 * cutter.beam.area.provinces.len() as u64;
+        self.team[at].begin(&mut run.front, seed, self.width, trouble);
     }
 
+    /// Carves what a worker has found, or gives districts back where it is stuck.
     fn collect(&mut self, at: usize, run: &mut Run) {
-        let cutter = &mut self.team[at];
-        let Some((outcome, keep)) = cutter.outcome.take().zip(cutter.keep) else { return };
-        cutter.keep = None;
-        let provinces = &cutter.beam.area.provinces;
-        if tune(96, 0.0) > 1.0 {
-            eprintln!(
-                "ep left {} keep {keep} area {} seed {} trouble {} {}",
-                run.front.unused.len(),
-                provinces.len(),
-                provinces[0],
-                run.trouble[provinces[0] as usize],
-                match &outcome {
-                    Outcome::Stuck(s) => format!("stuck {s}"),
-                    Outcome::Found(d) => format!("found {}", d.len()),
-                }
-            );
-        }
+        let (patience, cutter) = (self.patience(), &mut self.team[at]);
+        let Some(outcome) = cutter.outcome.take() else { return };
+
         let spot = match outcome {
-            Outcome::Stuck(spot) => spot,
+            Outcome::Stuck(spot) => Some(spot),
             Outcome::Found(districts) => {
-                if run.front.carve(districts, keep) {
-                    self.width = (self.width * tune(72, 0.97)).max(4.0);
-                    return;
-                }
-                provinces[0]
+                (!run.front.carve(districts, cutter.keep)).then(|| cutter.claim()[0])
             }
         };
-        if run.front.free(spot) {
-            run.deaths += 1;
-            let trouble = run.trouble[spot as usize].saturating_add(1);
-            if trouble == 1 {
-                self.width = (self.width * tune(73, 1.19)).min(WIDEST);
+
+        match spot {
+            None => self.width = (self.width * 0.97).max(4.0),
+            Some(spot) if run.front.free(spot) => {
+                if run.work - run.fewest.1 > patience + run.fewest.1 / 3 {
+                    run.front.lapsed = true;
+                    let Front { window, leeway, .. } = &mut run.front;
+                    *leeway = (*leeway * 5 / 4 + window.width() / 8 + 1).min(window.lo / 2);
+                }
+                let trouble = run.trouble[spot as usize].saturating_add(1);
+                if trouble == 1 {
+                    self.width = (self.width * 1.19).min(1000.0);
+                }
+                let most = if run.front.leeway > 0 { 2 } else { usize::from(trouble.min(9)) };
+                run.front.give_back(spot, self.rng.random_range(0..=most));
+                let near = &cutter.claim()[..cutter.claim().len() / 3];
+                for province in run.front.walked().chain(near.iter().copied()) {
+                    run.trouble[province as usize] = run.trouble[province as usize].max(trouble);
+                }
             }
-            let count =
-                self.rng.random_range(0..=(tune(74, 1.1) * f64::from(trouble.min(8))) as usize);
-            run.front.give_back(spot, count);
-            for province in
-                run.front.walked().chain(provinces[..provinces.len() / 3].iter().copied())
-            {
-                run.trouble[province as usize] = run.trouble[province as usize].max(trouble);
-            }
+            Some(_) => {}
         }
+        cutter.rest();
     }
 }
