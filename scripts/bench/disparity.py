@@ -38,7 +38,7 @@ class Map:
     def ratio(self, plan: Path) -> float:
         """D of a partition file, whether or not its districts are connected."""
         totals = [0] * self.districts
-        for district, voters in zip(plan.read_text().split(), self.voters):
+        for district, voters in zip(plan.read_text().split(), self.voters, strict=False):
             totals[int(district)] += voters
         return max(totals) / min(totals) if min(totals) else float("inf")
 
@@ -49,12 +49,17 @@ def from_grid(name: str, source: Path) -> Map:
     cells, voters = rest[: height * width], rest[height * width :]
     touching: list[set[int]] = [set() for _ in range(count)]
     for at, province in enumerate(cells):
-        for other in cells[at + 1 : at + 2 if (at + 1) % width else 0] + cells[at + width : at + width + 1]:
+        for other in (
+            cells[at + 1 : at + 2 if (at + 1) % width else 0] + cells[at + width : at + width + 1]
+        ):
             if other != province:
                 touching[province - 1].add(other - 1)
                 touching[other - 1].add(province - 1)
     near = [sorted(others) for others in touching]
-    rows = [" ".join(map(str, [own, *(p + 1 for p in others)])) for own, others in zip(voters, near)]
+    rows = [
+        " ".join(map(str, [own, *(p + 1 for p in others)]))
+        for own, others in zip(voters, near, strict=True)
+    ]
     path = source.with_suffix(".graph")
     path.write_text("\n".join([f"{count} {sum(map(len, near)) // 2} 010", *rows, ""]))
     return Map(name, path, districts, voters, near)
@@ -65,12 +70,16 @@ def from_metis(word: str) -> Map:
     name, _, districts = word.rpartition(":")
     if not districts.isdigit() or not Path(name).is_file():
         raise argparse.ArgumentTypeError(f"{word} is not a graph file, a colon and a number")
-    lines = [line.split() for line in Path(name).read_text().splitlines() if not line.startswith("%")]
+    lines = [
+        line.split() for line in Path(name).read_text().splitlines() if not line.startswith("%")
+    ]
     if [int(field) for field in lines[0][2:]] not in ([10], [10, 1]):
         raise argparse.ArgumentTypeError(f"{name} must have the METIS format 010")
     rows = [list(map(int, line)) for line in lines[1:] if line]
     near = [[other - 1 for other in row[1:]] for row in rows]
-    return Map(Path(name).stem, Path(name).resolve(), int(districts), [row[0] for row in rows], near)
+    return Map(
+        Path(name).stem, Path(name).resolve(), int(districts), [row[0] for row in rows], near
+    )
 
 
 def repeat(folder: Path, seconds: float, command: Callable[[int, Path], list[object]]) -> None:
@@ -100,7 +109,14 @@ def kahip(area: Map, folder: Path, seed: int, seconds: float) -> None:
         percent = [0.1, 1, 0.01, 3][attempt % 4]
         settings = [f"--preconfiguration={effort}", f"--imbalance={percent}", "--connected_blocks"]
         output = f"--output_filename={name}.part.0"
-        return ["kaffpa", area.path, f"--k={area.districts}", f"--seed={seed + attempt}", *settings, output]
+        return [
+            "kaffpa",
+            area.path,
+            f"--k={area.districts}",
+            f"--seed={seed + attempt}",
+            *settings,
+            output,
+        ]
 
     repeat(folder, seconds, command)
 
@@ -130,14 +146,21 @@ def gerrychain(area: Map, folder: Path, seed: int, seconds: float) -> None:
     plan, tolerance = None, 0.5 if len(area.voters) < 20 * area.districts else 0.1
     while plan is None:
         with contextlib.suppress(Exception):  # it has many ways to say that no cut was found
-            plan = Partition.from_random_assignment(graph, area.districts, tolerance, "voters", tally, rng=rng)
+            plan = Partition.from_random_assignment(
+                graph, area.districts, tolerance, "voters", tally, rng=rng
+            )
     cut = partial(bipartition_tree, max_attempts=20, allow_pair_reselection=True)
     for burst in itertools.count():
-        homes = {plan.graph.original_nx_node_id_for_internal_node_id(n): d for n, d in plan.assignment.items()}
+        homes = {
+            plan.graph.original_nx_node_id_for_internal_node_id(n): d
+            for n, d in plan.assignment.items()
+        }
         (folder / "next").write_text("".join(f"{homes[node]}\n" for node in range(len(homes))))
         (folder / "next").rename(folder / f"{burst}.part.0")
         tolerance = 0.7 * max(abs(voters / mean - 1) for voters in plan["population"].values())
-        propose = partial(recom, pop_col="voters", pop_target=mean, epsilon=tolerance, bipartition_tree_fn=cut)
+        propose = partial(
+            recom, pop_col="voters", pop_target=mean, epsilon=tolerance, bipartition_tree_fn=cut
+        )
         search = SingleMetricOptimizer(propose, [], plan, ratio, maximize=False, rng=rng)
         with contextlib.suppress(Exception):
             for step in search.short_bursts(10, 2):
@@ -149,10 +172,18 @@ Peer = Callable[[Map, Path, int, float], None]
 
 def installed() -> dict[str, Peer]:
     """The peers that can run here. Says which cannot."""
-    usage = shutil.which("kaffpa") and subprocess.run(["kaffpa", "--help"], capture_output=True, check=False).stdout
+    usage = (
+        shutil.which("kaffpa")
+        and subprocess.run(["kaffpa", "--help"], capture_output=True, check=False).stdout
+    )
     peers: list[tuple[str, Peer, object, str]] = [
         ("METIS", metis, shutil.which("gpmetis"), "gpmetis, from Debian's metis"),
-        ("KaHIP", kahip, usage and b"connected_blocks" in usage, "kaffpa with --connected_blocks, from conda-forge's kahip"),
+        (
+            "KaHIP",
+            kahip,
+            usage and b"connected_blocks" in usage,
+            "kaffpa with --connected_blocks, from conda-forge's kahip",
+        ),
         ("GerryChain", gerrychain, importlib.util.find_spec("gerrychain"), "PyPI's gerrychain"),
     ]
     for name, _, found, source in peers:
@@ -167,12 +198,18 @@ def measure(peer: Peer, area: Map, options: argparse.Namespace) -> str:
         for core in range(options.threads):
             folder = Path(scratch, str(core))
             folder.mkdir()
-            team.append(multiprocessing.Process(target=peer, args=(area, folder, 1 + 100_000 * core, options.time)))
+            team.append(
+                multiprocessing.Process(
+                    target=peer, args=(area, folder, 1 + 100_000 * core, options.time)
+                )
+            )
             team[-1].start()
         for process in team:
             process.join()
         for plan in sorted(Path(scratch).glob("*/*.part.*"), key=area.ratio):
-            grade = common.ansmith(options.bin, "grade", "disparity", area.path, plan, "--districts", area.districts)
+            grade = common.ansmith(
+                options.bin, "grade", "disparity", area.path, plan, "--districts", area.districts
+            )
             if grade["valid"]:
                 return f"{grade['objective']:.7f}"
     return "no valid plan"
@@ -185,14 +222,35 @@ def main() -> None:
     options = parser.parse_args()
     peers, rows = installed(), []
     with tempfile.TemporaryDirectory() as scratch:
-        grids = ((name, common.generate(options.bin, "disparity", name, Path(scratch))) for name in options.families)
+        grids = (
+            (name, common.generate(options.bin, "disparity", name, Path(scratch)))
+            for name in options.families
+        )
         for area in [*itertools.starmap(from_grid, grids), *options.graphs]:
             answer = Path(scratch, f"{len(rows)}.out")
             limits = ["--time", f"{round(options.time * 1000)}ms", "--threads", options.threads]
-            ours = common.ansmith(options.bin, "solve", "disparity", area.path, "--districts", area.districts, "-o", answer, *limits)
+            ours = common.ansmith(
+                options.bin,
+                "solve",
+                "disparity",
+                area.path,
+                "--districts",
+                area.districts,
+                "-o",
+                answer,
+                *limits,
+            )
             proof = f", optimal in {ours['seconds']:.2f} s" if ours["optimal"] else ""
             theirs = [measure(peer, area, options) for peer in peers.values()]
-            rows.append([area.name, len(area.voters), area.districts, f"{ours['objective']:.7f}{proof}", *theirs])
+            rows.append(
+                [
+                    area.name,
+                    len(area.voters),
+                    area.districts,
+                    f"{ours['objective']:.7f}{proof}",
+                    *theirs,
+                ]
+            )
     print(f"D after {options.time:g} s on {options.threads} cores; lower is better.")
     print("METIS and KaHIP aim at short borders, which ansmith does not.\n")
     common.table(["map", "N", "K", "ansmith", *peers], rows)

@@ -72,7 +72,7 @@ impl<'a> Cutter<'a> {
         // The beam needs more hits than the narrowest windows give it. In trouble, both are tried.
         let narrow = front.window.width() < front.window.hi / 8000;
         let spread = 1.0 + self.carver.rng.random_range(-0.5..0.5) * (trouble / 4.0).min(1.0);
-        let largest = spread * if narrow { 12.0 } else { 17.0 };
+        let largest = if narrow { 12.0 * spread } else { (18.0 * spread).max(15.0) };
         let astray = front.leeway > 0 || front.in_debt(front.rest(seed));
         if astray || front.grain(seed) as f64 > largest {
             self.begin_large(front, seed, width, trouble);

@@ -4,6 +4,7 @@
 use rand::Rng;
 
 use super::area::{Area, PLACES};
+use super::cities::{cities_first, smooth};
 use super::{Floor, Map, Span};
 use crate::search::Stream;
 
@@ -94,7 +95,6 @@ impl<'a> Front<'a> {
                 end = front.queue[front.queue.len() - 1].1;
             }
             for &(steps, province) in front.queue.iter().rev() {
-                front.place[province as usize] = front.order.len() as u32;
                 front.order.push(province);
                 front.depth[province as usize] = -steps;
                 front.piece[province as usize] = front.rests.len() as u32;
@@ -107,13 +107,11 @@ impl<'a> Front<'a> {
                 mean: voters as f64 / districts as f64,
             });
         }
-        for _ in 0..3 {
-            for province in 0..count {
-                let near = map.neighbours(province);
-                let sum: f32 = near.iter().map(|&next| front.depth[next as usize]).sum();
-                front.depth[province] = (sum + front.depth[province]) / (near.len() + 1) as f32;
-            }
+        smooth(map, &mut front.depth);
+        if rng.random_ratio(3, 4) {
+            cities_first(map, window, &mut front.order, &mut front.depth, rng);
         }
+        (0..).zip(&front.order).for_each(|(at, &province)| front.place[province as usize] = at);
         front
     }
 
@@ -219,9 +217,11 @@ impl<'a> Front<'a> {
 
     /// Sorts the queue by distance from its start and, `lean` times as much, by depth.
     fn rank(&mut self, lean: f32, noise: f32, rng: &mut Stream) {
+        let start = self.depth[self.queue[0].1 as usize];
         for (key, province) in &mut self.queue {
-            *key = (*key + lean * self.depth[*province as usize] + noise * rng.random::<f32>())
-                / (1.0 + lean);
+            // Depth jumps at the edge of a city, which must not count.
+            let deeper = (self.depth[*province as usize] - start).clamp(-*key - 1.0, *key + 1.0);
+            *key = (*key + lean * deeper + noise * rng.random::<f32>()) / (1.0 + lean);
         }
         self.queue.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     }

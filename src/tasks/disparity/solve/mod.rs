@@ -9,7 +9,7 @@
 //! | cuts of an exact size | `patch`, `cuts`, `zones`, `region`, `lens` |
 //! | recursive bisection | `carve`, `draft` |
 //! | local search | `narrow`, `repair`, `resplit` |
-//! | sweep carving | `sweep`, `front`, `cutter`, `beam`, `area`, `shapes` |
+//! | sweep carving | `sweep`, `front`, `cities`, `cutter`, `beam`, `area`, `shapes` |
 //! | exact-cover search | `covering`, `cover` |
 //! | exact methods | `path`, `exact`, `branch` |
 //! | bounds | `bounds`, `floor`, `scan`, `spot`, `packing` |
@@ -21,6 +21,7 @@ mod bits;
 mod bounds;
 mod branch;
 mod carve;
+mod cities;
 mod cover;
 mod covering;
 mod cuts;

@@ -50,7 +50,7 @@ impl<'a> Sweeping<'a> {
             team: Vec::new(),
             run: None,
             width: 4.0,
-            stride: 0.7,
+            stride: 0.6,
             work: 0,
         }
     }
@@ -81,7 +81,7 @@ impl<'a> Sweeping<'a> {
             }
             let stalled = run.work - run.fewest.1;
             let hopeful = run.lapses <= 2 + self.map.districts / 100;
-            if left > 0 && hopeful && stalled < run.fewest.1 + 6 * self.patience() {
+            if left > 0 && hopeful && stalled < run.fewest.1 + 4 * self.patience() {
                 self.run = Some(run);
                 continue;
             }
@@ -89,10 +89,13 @@ impl<'a> Sweeping<'a> {
             let misfits = run.front.misfits();
             let pace = match left == 0 && misfits <= self.map.districts / 50 {
                 true if 3 * run.work < self.work => 1.3,
-                true => 0.85,
+                true => 0.7,
                 false => 0.6,
             };
-            self.stride = (self.stride * pace).clamp(0.15, 0.8);
+            self.stride = (self.stride * pace).clamp(
+                0.08,
+                if self.map.provinces() > 15 * self.map.districts { 0.7 } else { 0.5 },
+            );
             if left == 0 {
                 record.offer(&run.front.plan, "sweep carving", search);
                 return (misfits > 0).then_some(run.front.plan);
@@ -145,7 +148,9 @@ impl<'a> Sweeping<'a> {
         match spot {
             None => self.width = (self.width * 0.97).max(4.0),
             Some(spot) if run.front.free(spot) => {
-                if run.work - run.fewest.1 > patience + run.fewest.1 / 3 {
+                // Local search can mend a misfit only among large districts.
+                let stalled = run.work - run.fewest.1 > patience + run.fewest.1 / 3;
+                if stalled && (run.front.leeway > 0 || run.front.grain(spot) > 18) {
                     run.front.lapsed = true;
                     let Front { window, leeway, .. } = &mut run.front;
                     *leeway = (*leeway * 5 / 4 + window.width() / 8 + 1).min(window.lo / 2);
