@@ -137,11 +137,6 @@ impl<'a> Search<'a> {
         self.board.posts().warnings.push(warning);
     }
 
-    /// The objective that is good enough, if the job names one.
-    pub(crate) fn target(&self) -> Option<&'a Value> {
-        self.brief.target
-    }
-
     /// Whether a number of steps limits the search, so that it must repeat exactly.
     pub(crate) fn is_counted(&self) -> bool {
         self.brief.steps.is_some()

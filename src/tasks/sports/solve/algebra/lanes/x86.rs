@@ -41,6 +41,14 @@ pub fn avx512<K: Kernel>(kernel: K) -> Result<K::Output, K> {
         kernel.run::<Avx512>()
     }
     let present = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw");
+    #[cfg(test)]
+    if !present && allowed::<Avx512>() {
+        #[target_feature(enable = "avx2,popcnt")]
+        fn imitate<K: Kernel>(kernel: K) -> K::Output {
+            kernel.run::<super::twice::Twice<Avx2>>()
+        }
+        return Ok(unsafe { imitate(kernel) });
+    }
     if present && allowed::<Avx512>() { Ok(unsafe { enter(kernel) }) } else { Err(kernel) }
 }
 
