@@ -40,9 +40,10 @@ pub(crate) fn tune(
     let began = Instant::now();
     signals::watch();
     let loaded = job.cases.iter().map(Loaded::new).collect::<Result<Vec<_>, _>>()?;
-    let mut file = open(job, &loaded, time, listener);
+    let mut file = open(job, &loaded, listener);
     let mut progress = file.state.clone();
-    let track = Track::new(job, &loaded, Duration::from_secs_f64(progress.trial), listener)?;
+    let trial = time.mul_f64(rayon::current_num_threads() as f64 / TRIALS);
+    let track = Track::new(job, &loaded, trial, listener)?;
     let current: Settings =
         job.ranges.iter().map(|r| (r.name.clone(), r.current.clone())).collect();
     let had = Duration::from_secs_f64(progress.seconds);
@@ -79,12 +80,7 @@ pub(crate) fn tune(
 }
 
 /// The progress of an interrupted tuning of the same job, or a new start.
-fn open(
-    job: &Job,
-    loaded: &[Loaded],
-    time: Duration,
-    listener: &dyn Listener,
-) -> StateFile<Progress> {
+fn open(job: &Job, loaded: &[Loaded], listener: &dyn Listener) -> StateFile<Progress> {
     let inputs = loaded.iter().map(|loaded| loaded.fingerprint.clone());
     let methods = job.cases.iter().map(|case| case.method());
     let parts = Vec::from_iter(inputs.chain(methods).chain(job.ranges.iter().map(|r| r.written())));
@@ -97,8 +93,7 @@ fn open(
         let (trials, time) = (old.trials, time::show(old.seconds));
         listener.note(&format!("resuming an interrupted tuning after {trials} trials and {time}"));
     } else {
-        let trial = time.as_secs_f64() * rayon::current_num_threads() as f64 / TRIALS;
-        file.state = Progress { job: key, trial, blocks: old.blocks, ..Progress::default() };
+        file.state = Progress { job: key, blocks: old.blocks, ..Progress::default() };
     }
     file
 }

@@ -20,9 +20,8 @@ const MOST_BLOCKS: usize = 16;
 pub(super) struct Progress {
     /// The fingerprint of the inputs, settings and ranges.
     pub job: String,
-    /// The seconds had so far, and those of one trial.
+    /// The time had so far.
     pub seconds: f64,
-    pub trial: f64,
     pub trials: u64,
     pub races: u64,
     /// How many blocks have been drawn, in this tuning and earlier ones. Each has its own seed.
@@ -57,7 +56,7 @@ impl State for Progress {
     const FORMAT: u64 = 1;
 
     fn is_sane(&self) -> bool {
-        [self.seconds, self.trial].iter().all(|time| (0.0..1e12).contains(time))
+        (0.0..1e12).contains(&self.seconds)
             && [self.trials, self.races, self.blocks].iter().all(|&count| count < 1 << 48)
             && self.field.iter().all(|runner| runner.scores.len() == self.cases.len())
             && (!self.confirming || self.field.len() == 2)
