@@ -105,9 +105,8 @@ def metis(area: Map, folder: Path, seed: int, seconds: float) -> None:
 
 def kahip(area: Map, folder: Path, seed: int, seconds: float) -> None:
     def command(attempt: int, name: Path) -> list[object]:
-        effort = "fast" if attempt < 4 else "eco"
-        percent = [0.1, 1, 0.01, 3][attempt % 4]
-        settings = [f"--preconfiguration={effort}", f"--imbalance={percent}", "--connected_blocks"]
+        percent = [1, 0.1, 3, 0.01][attempt % 4]
+        settings = ["--preconfiguration=strong", f"--imbalance={percent}", "--connected_blocks"]
         output = f"--output_filename={name}.part.0"
         return [
             "kaffpa",
@@ -220,7 +219,8 @@ def main() -> None:
     parser.add_argument("graphs", nargs="*", type=from_metis, metavar="FILE:K", help="METIS graphs")
     parser.add_argument("--families", nargs="*", default=FAMILIES)
     options = parser.parse_args()
-    peers, rows = installed(), []
+    peers = installed()
+    rows: list[list[object]] = []
     with tempfile.TemporaryDirectory() as scratch:
         grids = (
             (name, common.generate(options.bin, "disparity", name, Path(scratch)))
