@@ -15,12 +15,18 @@ const WIDEST: f64 = 30_000.0;
 enum Job {
     None,
     Beam,
-    /// Cut a district that fits `aim` from the start of the region, weighing so many `pairs`.
-    Large {
-        aim: Span,
-        leeway: u64,
-        pairs: f64,
-    },
+    Large(Slab),
+}
+
+/// A cut that fits `aim`, from the start of the region, to be divided into `count` districts.
+#[derive(Clone, Copy)]
+struct Slab {
+    aim: Span,
+    count: usize,
+    window: Span,
+    leeway: u64,
+    /// How many cuts to weigh.
+    pairs: f64,
 }
 
 pub(super) struct Cutter<'a> {
@@ -56,7 +62,7 @@ impl<'a> Cutter<'a> {
         match self.job {
             Job::None => &[],
             Job::Beam => &self.beam.area.provinces,
-            Job::Large { .. } => &self.region,
+            Job::Large(_) => &self.region,
         }
     }
 
@@ -114,28 +120,36 @@ impl<'a> Cutter<'a> {
     }
 
     fn begin_large(&mut self, front: &mut Front, seed: u32, width: f64, trouble: f64) {
-        let noise = 1.0 + (0.5 * trouble.min(16.0) * self.carver.rng.random::<f64>()) as f32;
+        let noise = 1.0 + (0.5 * trouble.min(2.0) * self.carver.rng.random::<f64>()) as f32;
         let (window, mut rest) = (front.window, front.rest(seed));
-        let closed = front.outline(seed, noise, &mut self.region, &mut self.carver.rng);
+        // A cut that ends in a neck has too few ways to hit its size. Several districts at once
+        // reach past the neck.
+        let several =
+            trouble >= 3.0 && front.leeway == 0 && !front.in_debt(rest) && self.carver.rng.random();
+        let count = if several { self.carver.rng.random_range(2..=6) } else { 1 };
+        let closed = front.outline(seed, count, noise, &mut self.region, &mut self.carver.rng);
         if closed {
             rest =
                 rest.piece(self.region.iter().map(|&p| self.map.voters[p as usize]).sum(), window);
         }
-        let others = rest.districts.saturating_sub(1);
-        let allowed = window.and(window.times(others).left_of(rest.voters));
+        let count = count.min(rest.districts.saturating_sub(1)).max(1);
+        let others = rest.districts.saturating_sub(count);
+        let allowed = window.times(count).and(window.times(others).left_of(rest.voters));
+        let mean = rest.mean * count as f64;
         let near = |voters: u64| Span { lo: voters, hi: voters + 1 }.widened(window.width() / 2);
         // It makes up part of whatever the districts so far are short of their mean, or all of
         // it if one of them has missed the window.
         let aim = if front.in_debt(rest) || allowed.lo > allowed.hi {
-            near((rest.mean + rest.surplus()).max(1.0) as u64)
+            near((mean + rest.surplus()).max(1.0) as u64)
         } else if others > 1 {
-            let ideal = rest.mean + rest.surplus() / rest.districts.min(6) as f64;
+            let ideal = mean + rest.surplus() * count as f64 / rest.districts.min(6) as f64;
             allowed.and(near((ideal as u64).clamp(allowed.lo, allowed.hi)))
         } else {
             allowed
         };
         let pairs = self.carver.params.breadth * width.min(100.0) * 0.5;
-        (self.job, self.keep) = (Job::Large { aim, leeway: front.leeway, pairs }, 1);
+        (self.job, self.keep) =
+            (Job::Large(Slab { aim, count, window, leeway: front.leeway, pairs }), count);
         if others == 0 {
             let stuck = Outcome::Stuck(seed);
             self.outcome = Some(if closed && window.widened(front.leeway).holds(rest.voters) {
@@ -156,24 +170,31 @@ impl<'a> Cutter<'a> {
             self.outcome = match self.job {
                 Job::None => return,
                 Job::Beam => self.beam.advance(meter),
-                Job::Large { aim, leeway, pairs } => {
-                    Some(self.cut_large(aim, leeway, pairs, meter))
-                }
+                Job::Large(slab) => Some(self.cut_large(slab, meter)),
             };
         }
     }
 
-    fn cut_large(&mut self, aim: Span, leeway: u64, pairs: f64, meter: &mut Meter) -> Outcome {
-        let Self { carver, region, .. } = self;
+    fn cut_large(&mut self, slab: Slab, meter: &mut Meter) -> Outcome {
+        let (Self { carver, region, .. }, Slab { aim, count, window, leeway, pairs }) =
+            (self, slab);
         let seed = region[0];
         let mut taken = carver.regions.nibble(region, aim.lo.midpoint(aim.hi), meter).unwrap_or(0);
         let mut margins = [0, leeway / 8, leeway].into_iter().take(if leeway > 0 { 3 } else { 1 });
         let fits =
             |margin| carver.settle(region, &mut taken, aim.widened(margin), u64::MAX, pairs, meter);
-        if margins.any(fits) {
-            Outcome::Found(vec![region[..taken].to_vec()])
-        } else {
-            Outcome::Stuck(seed)
+        if !margins.any(fits) {
+            return Outcome::Stuck(seed);
         }
+        let cut = &mut region[..taken];
+        if count == 1 {
+            return Outcome::Found(vec![cut.to_vec()]);
+        }
+        if !carver.carve(cut, count, window, count as u64 * 500_000, meter) {
+            return Outcome::Stuck(seed);
+        }
+        let mut districts = vec![Vec::new(); count];
+        cut.iter().for_each(|&p| districts[carver.label[p as usize] as usize].push(p));
+        Outcome::Found(districts)
     }
 }

@@ -115,6 +115,36 @@ impl<'a> Front<'a> {
         front
     }
 
+    /// Measures the depths in the piece of the free province `spot` afresh, through the free
+    /// provinces, so that a pocket behind carved districts comes before the way into it. The sweep
+    /// ends where it did, or `anew` as far from `spot` as can be.
+    pub fn reorient(&mut self, spot: u32, anew: bool) {
+        let piece = self.piece[spot as usize];
+        self.flood(spot, |_, _| false);
+        let reached = self.queue.iter().map(|entry| entry.1);
+        let end =
+            if anew { reached.last() } else { reached.max_by_key(|&p| self.place[p as usize]) };
+        self.flood(end.unwrap_or(spot), |_, _| false);
+        // Carved provinces lie beyond the free ones that they touch.
+        let mut at = 0;
+        while let Some(&(steps, province)) = self.queue.get(at) {
+            at += 1;
+            self.depth[province as usize] = -steps;
+            for &next in self.map.neighbours(province as usize) {
+                if std::mem::replace(&mut self.marks[next as usize], self.stamp) != self.stamp {
+                    self.queue.push((steps + 1.0, next));
+                }
+            }
+        }
+        self.queue.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let places = (0..).zip(&mut self.order).filter(|(_, p)| self.piece[**p as usize] == piece);
+        for ((at, entry), &(_, province)) in places.zip(&self.queue) {
+            (*entry, self.place[province as usize]) = (province, at);
+        }
+        smooth(self.map, &mut self.depth);
+        self.cursor = 0;
+    }
+
     /// How many districts miss the window or are still to be carved.
     pub fn misfits(&self) -> usize {
         let voters =
@@ -198,17 +228,18 @@ impl<'a> Front<'a> {
         );
     }
 
-    /// Fills `region` with the free provinces around `seed`, in the order in which one large
-    /// district should take them. Says whether they are a whole piece of the free provinces.
+    /// Fills `region` with the free provinces around `seed`, in the order in which `count` large
+    /// districts should take them. Says whether they are a whole piece of the free provinces.
     pub fn outline(
         &mut self,
         seed: u32,
+        count: usize,
         noise: f32,
         region: &mut Vec<u32>,
         rng: &mut Stream,
     ) -> bool {
-        self.gather(seed, 5, usize::MAX);
-        self.rank(2.0 * rng.random::<f32>(), noise, rng);
+        self.gather(seed, 4 + count, usize::MAX);
+        self.rank(rng.random::<f32>(), noise, rng);
         region.clear();
         region.extend(self.queue.iter().map(|entry| entry.1));
         let mut around = region.iter().flat_map(|&province| self.map.neighbours(province as usize));

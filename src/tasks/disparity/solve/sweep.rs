@@ -2,7 +2,7 @@
 //!
 //! Every district is cut from open country, where there is far more choice than local search has
 //! in a finished plan. Where none fits, the nearest districts are given back and cut again with
-//! more effort, and in the end one is let off the window. It wins from about 5 to 50 provinces a
+//! more effort, and in the end one is let off the window or the sweep retreats. It wins from about 5 to 50 provinces a
 //! district. Workers cut at different places on one front. A district takes 0.1 ms or more.
 
 use rand::Rng;
@@ -24,6 +24,26 @@ struct Run<'a> {
     fewest: (usize, u64),
     /// How many times it has got further only with leeway.
     lapses: usize,
+    /// How often it has been stuck since it last got further or took new bearings.
+    setbacks: usize,
+    /// It lets no district off the window, and retreats far from where it is stuck.
+    strict: bool,
+}
+
+impl Run<'_> {
+    /// After many setbacks the front itself is to blame, so the sweep takes new bearings.
+    fn set_back(&mut self, spot: u32, rng: &mut Stream) {
+        self.setbacks += 1;
+        if self.setbacks < if self.strict { 12 } else { 30 } {
+            return;
+        }
+        self.setbacks = 0;
+        if self.strict && self.front.grain(spot) > 14 {
+            self.front.give_back(spot, rng.random_range(12..=28));
+            self.trouble.fill(0);
+        }
+        self.front.reorient(spot, self.strict && rng.random());
+    }
 }
 
 pub(super) struct Sweeping<'a> {
@@ -77,11 +97,12 @@ impl<'a> Sweeping<'a> {
 
             if left < run.fewest.0 {
                 run.lapses += usize::from(run.front.leeway > 0);
-                (run.fewest, run.front.leeway) = ((left, run.work), 0);
+                (run.fewest, run.front.leeway, run.setbacks) = ((left, run.work), 0, 0);
             }
             let stalled = run.work - run.fewest.1;
             let hopeful = run.lapses <= 2 + self.map.districts / 100;
-            if left > 0 && hopeful && stalled < run.fewest.1 + 4 * self.patience() {
+            let waits = if run.strict { 12 } else { 4 };
+            if left > 0 && hopeful && stalled < run.fewest.1 + waits * self.patience() {
                 self.run = Some(run);
                 continue;
             }
@@ -92,16 +113,18 @@ impl<'a> Sweeping<'a> {
                 true => 0.7,
                 false => 0.6,
             };
-            self.stride = (self.stride * pace).clamp(
-                0.08,
-                if self.map.provinces() > 15 * self.map.districts { 0.7 } else { 0.5 },
-            );
+            self.stride = (self.stride * pace).clamp(0.08, if self.large() { 0.7 } else { 0.5 });
             if left == 0 {
                 record.offer(&run.front.plan, "sweep carving", search);
                 return (misfits > 0).then_some(run.front.plan);
             }
         }
         None
+    }
+
+    /// Whether most districts are too large for beam search.
+    fn large(&self) -> bool {
+        self.map.provinces() > 15 * self.map.districts
     }
 
     /// The work after which a sweep that gets no further is let off the window.
@@ -118,6 +141,8 @@ impl<'a> Sweeping<'a> {
             work: 0,
             fewest: (usize::MAX, 0),
             lapses: 0,
+            setbacks: 0,
+            strict: self.large() && self.rng.random(),
         }
     }
 
@@ -135,7 +160,7 @@ impl<'a> Sweeping<'a> {
 
     /// Carves what a worker has found, or gives districts back where it is stuck.
     fn collect(&mut self, at: usize, run: &mut Run) {
-        let (patience, cutter) = (self.patience(), &mut self.team[at]);
+        let (patience, large, cutter) = (self.patience(), self.large(), &mut self.team[at]);
         let Some(outcome) = cutter.outcome.take() else { return };
 
         let spot = match outcome {
@@ -150,7 +175,7 @@ impl<'a> Sweeping<'a> {
             Some(spot) if run.front.free(spot) => {
                 // Local search can mend a misfit only among large districts.
                 let stalled = run.work - run.fewest.1 > patience + run.fewest.1 / 3;
-                if stalled && (run.front.leeway > 0 || run.front.grain(spot) > 18) {
+                if stalled && !run.strict && (run.front.leeway > 0 || run.front.grain(spot) > 18) {
                     run.front.lapsed = true;
                     let Front { window, leeway, .. } = &mut run.front;
                     *leeway = (*leeway * 5 / 4 + window.width() / 8 + 1).min(window.lo / 2);
@@ -164,6 +189,9 @@ impl<'a> Sweeping<'a> {
                 let near = &cutter.claim()[..cutter.claim().len() / 3];
                 for province in run.front.walked().chain(near.iter().copied()) {
                     run.trouble[province as usize] = run.trouble[province as usize].max(trouble);
+                }
+                if large {
+                    run.set_back(spot, &mut self.rng);
                 }
             }
             Some(_) => {}
