@@ -69,7 +69,7 @@ use span::Span;
 
 parameters! {
     /// How many cuts meet in the middle weighs for each one that should hit its size.
-    breadth: f64 = real(30.0, 1.0, 1000.0),
+    breadth: f64 = real(60.0, 1.0, 1000.0),
     /// How many sets of each size a beam search grows, for each state that it keeps.
     shapes: f64 = real(50.0, 1.0, 1000.0),
     /// The share of its work so far that a method goes on without progress before it gives way.
