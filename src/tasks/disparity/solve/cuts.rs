@@ -86,8 +86,9 @@ impl Cuts {
         let count =
             front.zip(&mut sizes).map(|(&at, size)| *size = patch.voters[usize::from(at)]).count();
         let typical = (*sizes[..count.max(1)].select_nth_unstable(count * 2 / 3).1).max(1);
+        // The narrowest aims get fewer, since there more tries beat longer lists.
         let breadth =
-            ((pairs * typical as f64 / (aim.width() + 1) as f64).sqrt() as usize).clamp(16, 4000);
+            ((pairs * typical as f64 / (aim.width() + 3) as f64).sqrt() as usize).clamp(16, 4000);
         let pull = Pull {
             voters: base.voters.midpoint(aim.lo.midpoint(aim.hi)),
             scale: 8.0 / typical as f32,
