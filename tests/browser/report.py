@@ -45,7 +45,7 @@ def prepare(folder):
 def check_figures(page, cases):
     rows = page.locator("tbody tr").all()
     assert len(rows) == len(cases) == 8
-    for row, case in zip(rows, cases):
+    for row, case in zip(rows, cases, strict=True):
         name, value, bound, points, time = row.locator("th, td").all_text_contents()[:5]
         assert name == case["case"]
         for shown, exact in [(value, case["objective"]), (bound, case["bound"])]:

@@ -121,9 +121,12 @@ impl<'a> Front<'a> {
     pub fn reorient(&mut self, spot: u32, anew: bool) {
         let piece = self.piece[spot as usize];
         self.flood(spot, |_, _| false);
-        let reached = self.queue.iter().map(|entry| entry.1);
-        let end =
-            if anew { reached.last() } else { reached.max_by_key(|&p| self.place[p as usize]) };
+        let mut reached = self.queue.iter().map(|entry| entry.1);
+        let end = if anew {
+            reached.next_back()
+        } else {
+            reached.max_by_key(|&p| self.place[p as usize])
+        };
         self.flood(end.unwrap_or(spot), |_, _| false);
         // Carved provinces lie beyond the free ones that they touch.
         let mut at = 0;
