@@ -48,9 +48,8 @@ impl Grade {
         Threads::default().start();
         let problem =
             &*pipeline::load(task, &self.input, &options, |_| ()).map_err(Stop::Refused)?;
-        let answer = Contents::open(&self.output).map_err(|error| {
-            Stop::Refused(Fault::at(&self.output, format!("cannot be read: {error}")))
-        })?;
+        let answer = Contents::open(&self.output)
+            .map_err(|fault| Stop::Refused(Fault::at(&self.output, fault)))?;
         let mut outcome = Outcome::new(task.name(), &flags::case_name(&self.input));
         match problem.grade(&answer) {
             Ok(grade) => outcome.accept(problem, task.goal(), &grade, None),

@@ -115,7 +115,7 @@ impl Solve {
 
 fn start(problem: &dyn Problem, path: &Path) -> Result<Graded, Stop> {
     let refuse = |cause: String| Stop::Refused(Fault::at(path, cause));
-    let bytes = Contents::open(path).map_err(|error| refuse(format!("cannot be read: {error}")))?;
+    let bytes = Contents::open(path).map_err(|fault| refuse(fault.to_string()))?;
     Graded::new(problem, bytes.to_vec())
         .map_err(|reason| refuse(format!("cannot start from an invalid answer: {reason}")))
 }

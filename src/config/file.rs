@@ -72,7 +72,7 @@ pub(super) struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self, Fault> {
-        let bytes = Contents::open(path).map_err(|e| Fault::new(format!("cannot be read: {e}")))?;
+        let bytes = Contents::open(path)?;
         let bytes = text::decode(&bytes);
         let text = str::from_utf8(&bytes).map_err(|error| {
             text::fault_at(&bytes, error.valid_up_to(), "this is not UTF-8; save the file as UTF-8")

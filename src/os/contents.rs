@@ -7,6 +7,8 @@ use std::path::Path;
 
 use memmap2::Mmap;
 
+use crate::Fault;
+
 /// The largest file that is read.
 const MOST_BYTES: u64 = 4 << 30;
 
@@ -21,7 +23,11 @@ pub(crate) enum Contents {
 
 impl Contents {
     /// The file at `path`, or standard input for `-`.
-    pub fn open(path: &Path) -> io::Result<Self> {
+    pub fn open(path: &Path) -> Result<Self, Fault> {
+        Self::read(path).map_err(|error| Fault::new(format!("cannot be read: {error}")))
+    }
+
+    fn read(path: &Path) -> io::Result<Self> {
         let mut file = if path == Path::new("-") {
             File::from(io::stdin().as_fd().try_clone_to_owned()?)
         } else {

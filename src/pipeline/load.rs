@@ -13,8 +13,7 @@ pub(crate) fn load(
     options: &Options,
     inspect: impl FnOnce(&[u8]),
 ) -> Result<Box<dyn Problem>, Fault> {
-    let bytes = Contents::open(path)
-        .map_err(|error| Fault::at(path, format!("cannot be read: {error}")))?;
+    let bytes = Contents::open(path).map_err(|fault| Fault::at(path, fault))?;
     let text = &text::decode(&bytes);
     let problem = task.read(&Input { text, path, options });
     problem.inspect(|_| inspect(text)).map_err(|fault| Fault::at(path, fault))
