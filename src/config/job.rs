@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::case::{Case, Layers};
 use super::file::{Keys, Source};
+use super::layers::Layers;
 use super::ranges::{self, Range};
-use super::{Overrides, inputs};
+use super::{Case, Overrides, inputs};
 use crate::tasks::Task;
 use crate::{Fault, text};
 
@@ -33,7 +33,7 @@ impl Job {
         let layers = |own| Layers { source, folder, top, own, tasks, overrides };
         let mut warnings = Vec::new();
         // What a case with no table of its own gets.
-        let plain = layers(none).case("case", Path::new(""), &mut warnings)?;
+        let plain = layers(none).template(&mut warnings)?;
 
         let mut named = find_inputs(source, folder, top, &mut warnings)?;
         for (name, own) in &top.case {
@@ -41,7 +41,7 @@ impl Job {
                 return Err(source.fault(name.span(), "a case cannot hold `case` or `tune`"));
             }
             let in_case = |fault| Fault::new(format!("[case.{name}]: {fault}"));
-            layers(own).case("case", Path::new(""), &mut warnings).map_err(in_case)?;
+            layers(own).template(&mut warnings).map_err(in_case)?;
             if let Some(input) = &own.inputs {
                 let found = find_inputs(source, folder, own, &mut warnings)?;
                 let [(_, path)] = &found[..] else {
@@ -65,7 +65,7 @@ impl Job {
         }
 
         let cases = named.iter().map(|(name, input)| {
-            layers(top.case.get(name.as_str()).unwrap_or(none)).case(name, input, &mut Vec::new())
+            layers(top.case.get(name.as_str()).unwrap_or(none)).case(name, input)
         });
         let mut seen = HashSet::new();
         warnings.retain(|warning| seen.insert(warning.clone()));

@@ -5,6 +5,7 @@ pub(crate) mod edit;
 mod file;
 mod inputs;
 mod job;
+mod layers;
 mod ranges;
 #[cfg(test)]
 mod reference;
