@@ -123,10 +123,8 @@ impl<'a> Shelf<'a> {
 
     /// Whether the stored answer is right, optimal or good enough.
     pub fn is_settled(&self) -> bool {
-        self.stored.valid().map(Graded::grade).is_some_and(|grade| {
-            let aims = [self.bound(), self.case.target.as_ref()];
-            grade.full || aims.into_iter().any(|aim| grade.meets(aim, self.goal))
-        })
+        let aims = [self.bound(), self.case.target.as_ref()];
+        self.stored.valid().is_some_and(|best| best.grade().settles(aims, self.goal))
     }
 
     /// Clears up after a crash, and makes an untidy answer plain.

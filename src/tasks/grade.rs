@@ -37,6 +37,11 @@ impl Grade {
         self.value.as_ref().zip(aim).is_some_and(|(value, aim)| !goal.prefers(aim, value))
     }
 
+    /// Whether the answer is right, or as good as one of `aims`, and so needs no more search.
+    pub(crate) fn settles(&self, aims: [Option<&Value>; 2], goal: Goal) -> bool {
+        self.full || aims.into_iter().any(|aim| self.meets(aim, goal))
+    }
+
     /// Notes the plain form of the answer, with a warning if the `graded` bytes differ from it.
     pub(crate) fn with_plain(self, plain: Vec<u8>, graded: &[u8]) -> Self {
         if plain == graded {

@@ -135,9 +135,7 @@ impl<'a> Track<'a> {
             Harvest::default()
         });
         let grade = harvest.best.as_ref().map(|best| best.grade());
-        let aims = [harvest.bound.as_ref(), target];
-        let solved =
-            grade.is_some_and(|g| g.full || aims.into_iter().any(|aim| g.meets(aim, goal)));
+        let solved = grade.is_some_and(|g| g.settles([harvest.bound.as_ref(), target], goal));
         let value = grade.and_then(|grade| grade.value.clone());
         Ok(Some(Score { value, solved: solved.then_some(harvest.seconds) }))
     }
