@@ -1,33 +1,48 @@
 //! Vector instructions, chosen at run time.
 
-/// Whether to use AVX2, with BMI1, BMI2, LZCNT and POPCNT. Only this module can say yes, which is
-/// what makes it sound to run the code that it selects.
-#[derive(Clone, Copy, Debug)]
+use std::sync::LazyLock;
+
+/// Whether to use AVX2, with BMI1, BMI2, LZCNT and POPCNT, and AVX-512 F and BW beside them. Only
+/// this module can say yes, which is what makes it sound to run the code that it selects.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 pub(crate) struct Vectors {
     avx2: bool,
+    avx512: bool,
 }
 
 impl Vectors {
     /// The widest that this processor has.
+    #[inline]
     pub fn best() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        let avx2 = is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("lzcnt")
-            && is_x86_feature_detected!("popcnt");
-        #[cfg(not(target_arch = "x86_64"))]
-        let avx2 = false;
-        Self { avx2 }
+        static BEST: LazyLock<Vectors> = LazyLock::new(Vectors::detect);
+        *BEST
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    fn detect() -> Self {
+        use std::arch::is_x86_feature_detected as has;
+        let avx2 = has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt");
+        Self { avx2, avx512: avx2 && has!("avx512f") && has!("avx512bw") }
+    }
+
+    #[cfg(not(target_arch = "x86_64"))]
+    fn detect() -> Self {
+        Self::default()
     }
 
     /// The portable path and the best one.
     #[cfg(test)]
     pub fn all() -> [Self; 2] {
-        [Self { avx2: false }, Self::best()]
+        [Self::default(), Self::best()]
     }
 
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+    #[cfg(target_arch = "x86_64")]
+    pub fn has_avx512(self) -> bool {
+        self.avx512
+    }
+
+    #[cfg(target_arch = "x86_64")]
     pub fn has_avx2(self) -> bool {
         self.avx2
     }

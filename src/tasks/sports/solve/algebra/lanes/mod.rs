@@ -3,8 +3,6 @@
 //! A [`Kernel`] is written once against [`Lanes`] and compiled for each instruction set. Its
 //! result must not depend on the width of a vector.
 
-#[cfg(all(test, target_arch = "x86_64"))]
-mod twice;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 

@@ -7,6 +7,7 @@
 use std::arch::x86_64::*;
 
 use super::{Kernel, Lanes, inlined};
+use crate::os::cpu::Vectors;
 
 #[cfg(test)]
 thread_local! {
@@ -20,7 +21,7 @@ fn allowed<L: Lanes>() -> bool {
     if L::COUNT > MOST_LANES.get() {
         return false;
     }
-    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt")
+    Vectors::best().has_avx2()
 }
 
 /// Runs the kernel, or hands it back if the processor lacks AVX2.
@@ -40,12 +41,12 @@ pub fn avx512<K: Kernel>(kernel: K) -> Result<K::Output, K> {
     fn enter<K: Kernel>(kernel: K) -> K::Output {
         kernel.run::<Avx512>()
     }
-    let present = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw");
+    let present = Vectors::best().has_avx512();
     #[cfg(test)]
     if !present && allowed::<Avx512>() {
         #[target_feature(enable = "avx2,popcnt")]
         fn imitate<K: Kernel>(kernel: K) -> K::Output {
-            kernel.run::<super::twice::Twice<Avx2>>()
+            kernel.run::<super::Twice<Avx2>>()
         }
         return Ok(unsafe { imitate(kernel) });
     }
