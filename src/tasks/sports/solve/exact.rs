@@ -6,9 +6,8 @@
 use num_bigint::BigUint;
 
 use super::equations::{Bounded, Equations};
-use super::{TO_THE_END, offer};
+use super::{TO_THE_END, offer, tally};
 use crate::search::Search;
-use crate::tasks::sports::grade;
 use crate::tasks::sports::input::Records;
 
 pub struct Exact<'a> {
@@ -79,7 +78,7 @@ impl<'a> Exact<'a> {
     /// Keeps each piece of these values that is no worse, and offers the whole if it is better.
     fn enter(&mut self, values: &[BigUint], method: &'static str, search: &Search) {
         let (before, mut counts) = (self.count(), vec![0; values.len()]);
-        for (record, holds) in self.records.iter().zip(grade::holding(self.records, values)) {
+        for (record, holds) in self.records.iter().zip(tally::holding(self.records, values)) {
             counts[self.bounded.piece_of(record)] += u64::from(holds);
         }
         for (sport, &piece) in self.bounded.pieces().iter().enumerate() {

@@ -24,6 +24,7 @@ mod simplify;
 mod start;
 mod structure;
 mod subset;
+mod tally;
 mod values;
 
 use num_bigint::BigUint;

@@ -6,9 +6,8 @@ use super::exact::Exact;
 use super::portfolio::Portfolio;
 use super::simplify::{Fate, Model};
 use super::values::Plan;
-use super::{TO_THE_END, offer, structure};
+use super::{TO_THE_END, offer, structure, tally};
 use crate::search::{Search, Value};
-use crate::tasks::sports::grade;
 use crate::tasks::sports::input::Records;
 
 /// Between two answers, the search works at least this many times as long as one takes to write.
@@ -86,7 +85,7 @@ impl<'a> Rounds<'a> {
             // Records that were given up for room may hold all the same.
             let trimmed = plan.excess() > 0.0;
             let count = if trimmed {
-                grade::count(records, &values)
+                tally::holding(records, &values).into_iter().map(u64::from).sum()
             } else {
                 self.certain + portfolio.count()
             };
