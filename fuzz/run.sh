@@ -6,7 +6,7 @@ set -eu
 cd "$(dirname "$0")"
 seconds=$1
 shift
-[ $# -gt 0 ] || set -- numbers maps configs
+[ $# -gt 0 ] || set -- sports island maps json configs
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 

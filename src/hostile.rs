@@ -9,9 +9,19 @@ use crate::text;
 /// Separates an input from an answer to it.
 const BREAK: u8 = b'|';
 
-/// Reads `bytes` as an input of each of `tasks`, and grades what follows the first `|`. Returns
-/// whether that is a valid answer.
-pub fn read_case(tasks: &[&str], bytes: &[u8]) -> bool {
+/// Feeds `bytes` to a `group` of readers, named after its folder in `fuzz/seeds`, and returns
+/// whether they accept it. Configs are written to `folder`.
+pub fn read(group: &str, folder: &Path, bytes: &[u8]) -> bool {
+    let is_json = text::decode(bytes).trim_ascii_start().starts_with(b"{");
+    match group {
+        "configs" => read_config(folder, bytes),
+        "maps" | "json" => is_json == (group == "json") && read_case("disparity", bytes),
+        task => read_case(task, bytes),
+    }
+}
+
+/// Reads `bytes` as an input of the task called `name`, and grades what follows the first `|`.
+fn read_case(name: &str, bytes: &[u8]) -> bool {
     let (input, answer) = bytes.split_at(memchr::memchr(BREAK, bytes).unwrap_or(bytes.len()));
     let (text, answer) = (&text::decode(input), answer.get(1..).unwrap_or_default());
     let graph = |population: &str, id: &str| Options {
@@ -26,7 +36,7 @@ pub fn read_case(tasks: &[&str], bytes: &[u8]) -> bool {
     let metis = Options { districts: Some(2), ..Options::default() };
     let choices = [Options::default(), metis, linked, table];
     let mut accepted = false;
-    for task in BUILT_IN.iter().filter(|task| tasks.contains(&task.name())) {
+    for task in BUILT_IN.iter().filter(|task| task.name() == name) {
         for options in choices.iter().filter(|options| options.check(task.name()).is_ok()) {
             let Ok(problem) = task.read(&Input { text, path: Path::new("-"), options }) else {
                 continue;
@@ -42,7 +52,7 @@ pub fn read_case(tasks: &[&str], bytes: &[u8]) -> bool {
 }
 
 /// Whether `bytes` are a sound config in `folder`, which gets an input for it to name.
-pub fn read_config(folder: &Path, bytes: &[u8]) -> bool {
+fn read_config(folder: &Path, bytes: &[u8]) -> bool {
     // Such a glob could have the whole disk searched.
     let written = text::decode(bytes);
     let wanders = written.contains(&b'*') && written.iter().any(|byte| b"/\\".contains(byte));
@@ -109,7 +119,9 @@ mod tests {
     }
 
     /// Each seed is sound, and its mutants are met with both verdicts.
-    fn survive(group: &str, mutants: usize, accepts: impl Fn(&[u8]) -> bool) {
+    fn survive(group: &str, mutants: usize) {
+        let scratch = tempfile::tempdir().unwrap();
+        let accepts = |bytes: &[u8]| read(group, scratch.path(), bytes);
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds").join(group);
         for seed in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
             let (bytes, stream) = (std::fs::read(&seed).unwrap(), &mut Stream::seed_from_u64(1));
@@ -121,17 +133,18 @@ mod tests {
 
     #[test]
     fn mutated_sports_and_island_files_never_panic() {
-        survive("numbers", 4000, |bytes| read_case(&["sports", "island"], bytes));
+        survive("sports", 4000);
+        survive("island", 4000);
     }
 
     #[test]
     fn mutated_maps_and_plans_never_panic() {
-        survive("maps", 2000, |bytes| read_case(&["disparity"], bytes));
+        survive("maps", 2000);
+        survive("json", 2000);
     }
 
     #[test]
     fn mutated_configs_never_panic() {
-        let folder = tempfile::tempdir().unwrap();
-        survive("configs", 1500, |bytes| read_config(folder.path(), bytes));
+        survive("configs", 1500);
     }
 }
