@@ -27,7 +27,7 @@ pub(super) fn without_hubs(map: &Map) -> Option<Map> {
             let hubs = map.neighbours(start as usize).iter().filter(|&&next| hub(next));
             borders.extend(hubs.map(|&next| (start, next)));
         } else if !seen[start as usize] {
-            for province in super::floor::sweep(map, start, &mut seen) {
+            for province in super::proofs::floor::sweep(map, start, &mut seen) {
                 for &next in map.neighbours(province as usize) {
                     let contact = &mut contacts[next as usize];
                     *contact = (start, if contact.0 == start { contact.1 + 1 } else { 1 });

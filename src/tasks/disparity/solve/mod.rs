@@ -1,57 +1,26 @@
 //! The search for a plan.
 //!
 //! Every method asks one question: is there a plan whose districts all fit a window of sizes?
-//!
-//! | job | files |
-//! |---|---|
-//! | shared | `span`, `plan`, `record`, `aim`, `portfolio`, `schedule`, `hubs`, `bits` |
-//! | first answer | `merge` |
-//! | cuts of an exact size | `patch`, `cuts`, `zones`, `region`, `lens` |
-//! | recursive bisection | `carve`, `draft` |
-//! | local search | `narrow`, `repair`, `resplit` |
-//! | sweep carving | `sweep`, `front`, `cities`, `cutter`, `beam`, `area`, `shapes` |
-//! | exact-cover search | `covering`, `cover` |
-//! | exact methods | `path`, `exact`, `branch` |
-//! | bounds | `bounds`, `floor`, `scan`, `spot`, `packing` |
+//! `merge` gives the first plan. `portfolio` then shares the work among `local`, `sweep`, `cover`
+//! and `proofs`, which tell `record` what they find. Exact sizes come from `cutting`.
 
 mod aim;
-mod area;
-mod beam;
 mod bits;
 mod bounds;
-mod branch;
-mod carve;
-mod cities;
 mod cover;
-mod covering;
-mod cuts;
-mod cutter;
-mod draft;
-mod exact;
-mod floor;
-mod front;
+mod cutting;
 mod hubs;
-mod lens;
+mod local;
 mod merge;
-mod narrow;
-mod packing;
-mod patch;
-mod path;
 mod plan;
 mod portfolio;
+mod proofs;
 mod record;
-mod region;
-mod repair;
-mod resplit;
-mod scan;
 mod schedule;
-mod shapes;
 mod span;
-mod spot;
 mod sweep;
 #[cfg(test)]
 mod tests;
-mod zones;
 
 use std::borrow::Cow;
 
@@ -61,9 +30,9 @@ use super::answer;
 use super::map::Map;
 use crate::search::{Search, parameters};
 use bounds::Bounds;
-use floor::Floor;
-use path::Path;
 use portfolio::Portfolio;
+use proofs::floor::Floor;
+use proofs::path::Path;
 use record::Record;
 use span::Span;
 

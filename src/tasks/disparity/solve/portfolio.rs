@@ -1,10 +1,10 @@
 //! Which methods suit a map, and whose turn it is.
 
-use super::covering::Covering;
-use super::exact::Exact;
-use super::narrow::Narrowing;
-use super::packing::Packing;
-use super::scan::Scan;
+use super::cover::Covering;
+use super::local::Narrowing;
+use super::proofs::exact::Exact;
+use super::proofs::packing::Packing;
+use super::proofs::scan::Scan;
 use super::schedule::{Schedule, gap};
 use super::sweep::Sweeping;
 use super::{Bounds, Floor, Map, Params, Record};

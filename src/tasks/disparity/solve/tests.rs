@@ -2,12 +2,12 @@
 
 use rand::{Rng, SeedableRng};
 
-use super::branch::{Verdict, decider};
-use super::covering::Covering;
-use super::cuts::Cuts;
-use super::narrow::Narrowing;
-use super::region::Regions;
-use super::spot::Spot;
+use super::cover::Covering;
+use super::cutting::{Cuts, Regions};
+use super::local::Narrowing;
+use super::proofs::branch::{Verdict, decider};
+use super::proofs::packing;
+use super::proofs::spot::Spot;
 use super::sweep::Sweeping;
 use super::*;
 use crate::search::trial::{self, Outcome};

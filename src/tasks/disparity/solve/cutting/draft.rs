@@ -4,8 +4,7 @@
 //! What it leaves uneven is local, and so is quick to repair.
 
 use super::carve::Carver;
-use super::floor::Floor;
-use super::{Map, Params, Span};
+use super::{Floor, Map, Params, Span};
 use crate::search::{Meter, Search};
 
 /// A connected region that is still to be divided.
@@ -45,7 +44,7 @@ impl Hand<'_> {
 
 /// A plan whose districts aim to be within `margin` of their piece's mean, unless the search
 /// ends first. `window` decides how many districts each piece gets.
-pub(super) fn draft(
+pub fn draft(
     map: &Map,
     floor: &Floor,
     window: Span,

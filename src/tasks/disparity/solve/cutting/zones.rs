@@ -6,13 +6,13 @@ use super::patch::{NODES, Patch, any, first, nodes};
 use crate::search::Stream;
 
 /// Nodes in the order in which they may cross, nearest the border first.
-pub(super) struct Zone {
+pub struct Zone {
     pub order: [u8; NODES],
     pub len: usize,
 }
 
 /// Parts the nodes into those around one half of the border and those around the other.
-pub(super) fn zones(patch: &Patch, part: u64, side: u64) -> [Zone; 2] {
+pub fn zones(patch: &Patch, part: u64, side: u64) -> [Zone; 2] {
     let border = (patch.around(side) & part & !side) | (patch.around(part ^ side) & side);
     let (mut half, mut layer) = (0u64, patch.farthest(first(border), border));
     layer &= layer.wrapping_neg();
@@ -40,7 +40,7 @@ pub(super) fn zones(patch: &Patch, part: u64, side: u64) -> [Zone; 2] {
 
 /// A compact side of about `voters`, grown from `start`, that leaves the rest of `part`
 /// connected. It is 0 if there is none to be had from there.
-pub(super) fn grow(patch: &Patch, part: u64, start: usize, voters: u64, rng: &mut Stream) -> u64 {
+pub fn grow(patch: &Patch, part: u64, start: usize, voters: u64, rng: &mut Stream) -> u64 {
     let anchor = 1 << any(patch.farthest(start, part), rng.random());
     let (mut side, mut weight, mut fringe, mut refused) = (0, 0, 1u64 << start, anchor);
     let mut age = [0; NODES];

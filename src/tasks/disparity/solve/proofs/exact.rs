@@ -47,7 +47,7 @@ impl Prover {
 }
 
 /// The searches, which live from round to round.
-pub(super) struct Exact {
+pub struct Exact {
     team: Vec<Prover>,
 }
 

@@ -10,7 +10,7 @@ use super::{Map, Record, Span};
 use crate::search::{Meter, Search};
 
 /// A map that is one path.
-pub(super) struct Path {
+pub struct Path {
     districts: u32,
     order: Vec<u32>,
     /// The voters of each prefix.

@@ -13,7 +13,7 @@ use crate::search::Meter;
 const MOST_SETS: usize = 2500;
 
 /// The provinces around a centre, which is node 0. Nearer ones have lower numbers.
-pub(super) struct Spot {
+pub struct Spot {
     patch: Patch,
     /// The voters of each node's lightest neighbour beyond the patch.
     exits: [u64; NODES],

@@ -7,11 +7,9 @@
 
 use rand::Rng;
 
-use super::carve::Carver;
-use super::cuts::{Cut, LISTABLE};
-use super::patch::{NODES, Patch, nodes};
-use super::plan::Plan;
-use super::{Map, Span};
+use super::cutting::patch::{NODES, Patch, nodes};
+use super::cutting::{Carver, Cut, LISTABLE};
+use super::{Map, Plan, Span};
 use crate::search::Meter;
 
 /// The cost of each edge that is cut, which keeps districts compact.

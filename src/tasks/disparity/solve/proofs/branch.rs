@@ -17,21 +17,21 @@ use crate::search::Meter;
 const MEMORY: usize = 12 << 20;
 
 /// The largest map that a search can take.
-pub(super) const MOST_PROVINCES: usize = 512;
+pub const MOST_PROVINCES: usize = 512;
 
-pub(super) enum Verdict {
+pub enum Verdict {
     Fits(Vec<u32>),
     Refuted,
 }
 
 /// A search that can be given a window and run in instalments.
-pub(super) trait Decide: Send {
+pub trait Decide: Send {
     fn begin(&mut self, window: Span);
     fn resume(&mut self, meter: &mut Meter) -> Option<Verdict>;
 }
 
 /// A search that takes provinces in `order`, if the map is small enough for one.
-pub(super) fn decider(map: &Map, order: Vec<u32>) -> Option<Box<dyn Decide>> {
+pub fn decider(map: &Map, order: Vec<u32>) -> Option<Box<dyn Decide>> {
     Some(match map.provinces().div_ceil(64) {
         ..=1 => Box::new(Tree::<1>::new(map, order)),
         2 => Box::new(Tree::<2>::new(map, order)),

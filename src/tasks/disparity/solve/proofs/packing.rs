@@ -17,7 +17,7 @@ const MOST_SETS: usize = 200_000;
 
 /// A search by halving for the lowest `lo` that can be refuted.
 #[derive(Default)]
-pub(super) struct Packing {
+pub struct Packing {
     /// The highest `lo` that has been tried in vain.
     allowed: u64,
 }
@@ -48,7 +48,7 @@ impl Packing {
 }
 
 /// False only if there are fewer than K disjoint connected sets of at least `lo` voters.
-pub(super) fn allows(map: &Map, lo: u64, meter: &mut Meter) -> bool {
+pub fn allows(map: &Map, lo: u64, meter: &mut Meter) -> bool {
     let mut seen: Vec<bool> = map.voters.iter().map(|&voters| voters >= lo).collect();
     let heavy = seen.iter().filter(|&&heavy| heavy).count();
     let (mut clusters, mut place) = (Vec::new(), vec![0; map.provinces()]);

@@ -10,7 +10,7 @@ use super::{Map, Record, Span};
 use crate::search::Search;
 
 /// A connected piece of the map.
-pub(super) struct Piece {
+pub struct Piece {
     /// In breadth-first order from one end.
     pub provinces: Vec<u32>,
     /// The voters of each province, rising.
@@ -53,7 +53,7 @@ impl Piece {
 }
 
 /// The pieces of a map.
-pub(super) struct Floor {
+pub struct Floor {
     pub pieces: Vec<Piece>,
     districts: u64,
 }
@@ -120,7 +120,7 @@ impl Floor {
 
 /// The unseen provinces that `start` reaches, in breadth-first order from the one that is
 /// farthest from it. They are then seen.
-pub(super) fn sweep(map: &Map, start: u32, seen: &mut [bool]) -> Vec<u32> {
+pub fn sweep(map: &Map, start: u32, seen: &mut [bool]) -> Vec<u32> {
     let mut order = vec![start];
     for _ in 0..2 {
         order.iter().for_each(|&province| seen[province as usize] = false);

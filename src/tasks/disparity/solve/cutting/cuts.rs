@@ -11,12 +11,12 @@ use super::zones::zones;
 use crate::search::Meter;
 
 /// A part with more nodes than this, or more cuts, is too large to list whole.
-pub(super) const LISTABLE: usize = 23;
+pub const LISTABLE: usize = 23;
 const MOST_CUTS: usize = 3000;
 
 /// One side of a cut, its voters, and the number of edges that are cut.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Cut {
+pub struct Cut {
     pub side: u64,
     pub voters: u64,
     pub length: i32,
@@ -43,7 +43,7 @@ impl Cut {
 
 /// Lists of cuts, in buffers that are used again and again.
 #[derive(Default)]
-pub(super) struct Cuts {
+pub struct Cuts {
     part: u64,
     /// The cut that both zones vary, or none if the first list has every cut.
     base: Option<Cut>,

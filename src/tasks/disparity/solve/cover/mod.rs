@@ -4,13 +4,15 @@
 //! easy. So each worker tries its own windows, and puts the province that it cannot cover to an
 //! exact test, which both saves time and raises the bound.
 
+mod tiling;
+
 use super::aim::Aim;
-use super::cover::Cover;
 use super::plan::Plan;
-use super::scan::refute_at;
-use super::spot::Spot;
+use super::proofs::scan::refute_at;
+use super::proofs::spot::Spot;
 use super::{Bounds, Map, Params, Record, Span};
 use crate::search::{Meter, Search};
+use tiling::Cover;
 
 /// How many provinces around a hard one are put to the test.
 const CORE: usize = 30;

@@ -6,10 +6,9 @@
 
 use rand::Rng;
 
-use super::carve::Carver;
-use super::plan::Plan;
+use super::cutting::Carver;
 use super::resplit::Resplitter;
-use super::{Map, Params, Span};
+use super::{Map, Params, Plan, Span};
 use crate::search::{Meter, Stream};
 
 /// The numbers of districts that are divided again at once.

@@ -1,11 +1,11 @@
 //! A small graph whose sets of nodes are single machine words.
 
 /// The most nodes in a patch.
-pub(super) const NODES: usize = 64;
+pub const NODES: usize = 64;
 
 /// A piece of the map. A node is one province, or several that touch.
 #[derive(Clone)]
-pub(super) struct Patch {
+pub struct Patch {
     pub near: [u64; NODES],
     pub voters: [u64; NODES],
     /// The set of all nodes.
@@ -14,7 +14,7 @@ pub(super) struct Patch {
 
 /// The nodes of `set`, in rising order.
 #[inline]
-pub(super) fn nodes(mut set: u64) -> impl Iterator<Item = usize> {
+pub fn nodes(mut set: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let node = (set != 0).then(|| first(set));
         set &= set.wrapping_sub(1);
@@ -24,13 +24,13 @@ pub(super) fn nodes(mut set: u64) -> impl Iterator<Item = usize> {
 
 /// The lowest node of a set that is not empty.
 #[inline]
-pub(super) fn first(set: u64) -> usize {
+pub fn first(set: u64) -> usize {
     set.trailing_zeros() as usize % NODES
 }
 
 /// Some node of a set that is not empty, chosen by the bits of `random`.
 #[inline]
-pub(super) fn any(set: u64, random: u32) -> usize {
+pub fn any(set: u64, random: u32) -> usize {
     let index = (u64::from(random) * u64::from(set.count_ones())) >> 32;
     nodes(set).nth(index as usize).unwrap_or(0)
 }

@@ -4,9 +4,8 @@
 use rand::Rng;
 
 use super::beam::{Beam, Errand, Outcome};
-use super::carve::Carver;
 use super::front::{Front, Rest};
-use super::{Map, Params, Span};
+use super::{Carver, Map, Params, Span};
 use crate::search::{Meter, Stream};
 
 /// The widest beam, which bounds a worker's memory.

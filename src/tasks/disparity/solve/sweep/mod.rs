@@ -5,14 +5,22 @@
 //! more effort, and in the end one is let off the window or the sweep retreats. It wins from about 5 to 50 provinces a
 //! district. Workers cut at different places on one front. A district takes 0.1 ms or more.
 
+mod area;
+mod beam;
+mod cities;
+mod cutter;
+mod front;
+mod shapes;
+
 use rand::Rng;
 
 use super::aim::Aim;
-use super::beam::Outcome;
-use super::cutter::Cutter;
-use super::front::Front;
-use super::{Floor, Map, Params, Record};
+use super::cutting::{Carver, patch};
+use super::{Floor, Map, Params, Record, Span, bits};
 use crate::search::{STEP, Search, Stream};
+use beam::Outcome;
+use cutter::Cutter;
+use front::Front;
 
 /// One sweep.
 struct Run<'a> {

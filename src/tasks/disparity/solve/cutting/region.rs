@@ -7,15 +7,15 @@ use super::Map;
 use crate::search::{Meter, Stream};
 
 /// What a province is to the current pass. Nodes of a patch are their own numbers.
-pub(super) const OUTSIDE: u8 = u8::MAX;
-pub(super) const UNSEEN: u8 = OUTSIDE - 1;
-pub(super) const SEEN: u8 = OUTSIDE - 2;
+pub const OUTSIDE: u8 = u8::MAX;
+pub const UNSEEN: u8 = OUTSIDE - 1;
+pub const SEEN: u8 = OUTSIDE - 2;
 const WAITING: u8 = OUTSIDE - 3;
 /// Unseen, on the second side of a cut.
-pub(super) const BEYOND: u8 = OUTSIDE - 4;
+pub const BEYOND: u8 = OUTSIDE - 4;
 
 /// Scratch space. Between calls every province is `OUTSIDE`.
-pub(super) struct Regions<'a> {
+pub struct Regions<'a> {
     pub map: &'a Map,
     pub state: Vec<u8>,
     pub queue: Vec<u32>,

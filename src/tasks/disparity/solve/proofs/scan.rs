@@ -17,7 +17,7 @@ struct Scout {
     found: Option<(u32, Span)>,
 }
 
-pub(super) struct Scan<'a> {
+pub struct Scan<'a> {
     map: &'a Map,
     team: Vec<Scout>,
     suspects: Vec<u32>,
@@ -74,7 +74,7 @@ impl<'a> Scan<'a> {
 }
 
 /// A window around `window` that the spot at `centre` refutes, wider by at most `reach`.
-pub(super) fn refute_at(
+pub fn refute_at(
     map: &Map,
     spot: &mut Spot,
     centre: u32,

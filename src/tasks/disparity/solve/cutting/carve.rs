@@ -15,7 +15,7 @@ use super::{Map, Params, Span, merge};
 use crate::search::{Meter, Stream};
 
 /// Divides regions into districts.
-pub(super) struct Carver<'a> {
+pub struct Carver<'a> {
     map: &'a Map,
     pub params: Params,
     pub regions: Regions<'a>,

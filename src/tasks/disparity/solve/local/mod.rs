@@ -3,14 +3,16 @@
 //! The workers start each round from one plan and look after the misfits of different areas.
 //! Partition crossover then joins their changes. When repairs stall, another window is tried.
 
+mod repair;
+mod resplit;
+
 use super::aim::Aim;
-use super::draft::draft;
-use super::floor::Floor;
+use super::cutting::{self, draft};
 use super::plan::Plan;
-use super::repair::Repairer;
-use super::resplit::misfit;
-use super::{Map, Params, Record, Span};
+use super::{Floor, Map, Params, Record, Span};
 use crate::search::{Meter, Search, Stream};
+use repair::Repairer;
+use resplit::misfit;
 
 /// All workers together keep at most this many provinces in their plans and scratch space.
 const MOST_PROVINCES: usize = 16_000_000;
