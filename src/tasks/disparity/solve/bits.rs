@@ -24,6 +24,11 @@ impl<const W: usize> Bits<W> {
     }
 
     #[inline]
+    pub fn insert(&mut self, member: usize) {
+        self.0[member / 64 % W] |= 1 << (member % 64);
+    }
+
+    #[inline]
     pub fn remove(&mut self, member: usize) {
         self.0[member / 64 % W] &= !(1 << (member % 64));
     }
@@ -55,7 +60,9 @@ impl<const W: usize> Bits<W> {
 
 impl<const W: usize> FromIterator<usize> for Bits<W> {
     fn from_iter<I: IntoIterator<Item = usize>>(members: I) -> Self {
-        members.into_iter().fold(Self::NONE, |set, member| set | Self::only(member))
+        let mut set = Self::NONE;
+        members.into_iter().for_each(|member| set.insert(member));
+        set
     }
 }
 

@@ -72,8 +72,9 @@ impl<'a> Portfolio<'a> {
         let Params { sweep_share, cover_share, proof_share, .. } = self.params;
         let (size, provinces) = (self.size, self.map.provinces());
         match method {
+            Method::Narrow if self.narrowing.fresh => 2.0,
             Method::Narrow if size < 4.0 => 0.1,
-            Method::Narrow if size < 15.0 && provinces > 2000 => 0.3,
+            Method::Narrow if size < 70.0 && provinces > 500 => 0.3,
             Method::Narrow => 1.0,
             _ if provinces > MOST_PROVINCES => 0.0,
             Method::Exact if self.exact.is_some() => {

@@ -215,7 +215,6 @@ impl<'a> Carver<'a> {
                 meter.spend(60 * u64::from(size));
                 self.cuts.vary(patch, part, side, aim, self.params.breadth, meter);
             }
-
             let wanted = if count == 2 {
                 1
             } else if listed {

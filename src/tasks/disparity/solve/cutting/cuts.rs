@@ -8,6 +8,7 @@
 use super::Span;
 use super::patch::{Patch, first, nodes};
 use super::zones::zones;
+use crate::os::cpu::Vectors;
 use crate::search::Meter;
 
 /// A part with more nodes than this, or more cuts, is too large to list whole.
@@ -95,13 +96,17 @@ impl Cuts {
         };
         meter.spend(600);
         self.typical = typical;
+        let vectors = Vectors::best();
         for (list, zone) in self.lists.iter_mut().zip(zones) {
             list.clear();
             list.push(pull.ranked(base));
             let mut worst = i32::MAX;
             for &node in &zone.order[..zone.len] {
                 let before = list.len();
-                flip(patch, part, usize::from(node), pull, worst, list);
+                vectors.run(
+                    #[inline(always)]
+                    || flip(patch, part, usize::from(node), pull, worst, list),
+                );
                 meter.spend(30 + 4 * before as u64 + 45 * (list.len() - before) as u64);
                 if list.len() > breadth {
                     worst = keep_best(list, breadth);
@@ -193,24 +198,38 @@ fn keep_best(list: &mut Vec<Cut>, count: usize) -> i32 {
 }
 
 /// Adds each cut of `list` again with `node` moved across, if that leaves both sides connected.
+#[inline(always)]
 fn flip(patch: &Patch, part: u64, node: usize, pull: Pull, worst: i32, list: &mut Vec<Cut>) {
     let (near, bit) = (patch.near[node] & part, 1 << node);
     let leaves = list[0].side & bit != 0;
     let (mirror, degree) = (if leaves { 0 } else { part }, near.count_ones() as i32);
     let shift = if leaves { patch.voters[node].wrapping_neg() } else { patch.voters[node] };
-    for at in 0..list.len() {
-        let cut = list[at];
-        let own = cut.side ^ mirror;
-        if near & !own == 0 {
-            continue;
-        }
-        let length = cut.length + 2 * (near & own).count_ones() as i32 - degree;
-        let voters = cut.voters.wrapping_add(shift);
+    let before = list.len();
+    list.resize(2 * before, Cut::default());
+    let (old, new) = list.split_at_mut(before);
+    let mut count = 0;
+    // Whether a cut is kept cannot be predicted, so it is written and then perhaps not counted.
+    for cut in &*old {
+        let stay = (near & (cut.side ^ mirror)).count_ones() as i32;
+        let (length, voters) = (cut.length + 2 * stay - degree, cut.voters.wrapping_add(shift));
         let moved = pull.ranked(Cut { side: cut.side ^ bit, voters, length, rank: 0 });
-        if moved.rank <= worst && patch.can_spare(own, node) {
-            list.push(moved);
-        }
+        new[count] = moved;
+        count += usize::from((moved.rank <= worst) & (stay > 0) & (stay < degree));
     }
+    // Most cuts look alike next to the node, so the verdicts there are remembered.
+    let sight = patch.around(near) | near;
+    let (mut known, mut kept) = ([(0, false); 32], 0);
+    for at in 0..count {
+        let cut = new[at];
+        let own = (cut.side ^ mirror) & sight;
+        let slot = &mut known[((own & near).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 59) as usize];
+        if slot.0 != own & near {
+            *slot = (own & near, patch.can_spare(own & near, node));
+        }
+        new[kept] = cut;
+        kept += usize::from(slot.1 || patch.can_spare(own, node));
+    }
+    list.truncate(before + kept);
 }
 
 /// Ranks cuts by their length, and by their distance from a number of voters.

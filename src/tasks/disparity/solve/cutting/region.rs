@@ -14,6 +14,23 @@ const WAITING: u8 = OUTSIDE - 3;
 /// Unseen, on the second side of a cut.
 pub const BEYOND: u8 = OUTSIDE - 4;
 
+/// How a side takes provinces.
+#[derive(Clone, Copy)]
+struct Rules {
+    /// The most voters that a province counts for.
+    cap: u64,
+    /// A piece with this many provinces is no pocket.
+    sight: usize,
+    /// Whether it may part the rest into several such pieces.
+    sever: bool,
+}
+
+impl Rules {
+    fn new(region: &[u32], cap: u64) -> Self {
+        Self { cap, sight: (region.len() / 6).clamp(8, 48), sever: false }
+    }
+}
+
 /// Scratch space. Between calls every province is `OUTSIDE`.
 pub struct Regions<'a> {
     pub map: &'a Map,
@@ -53,7 +70,7 @@ impl<'a> Regions<'a> {
         }
         if !meter.halted() {
             let weight = self.peel(voters, cap, meter);
-            self.creep(voters.saturating_sub(weight), cap, (region.len() / 6).clamp(8, 48), meter);
+            self.creep(voters.saturating_sub(weight), Rules::new(region, cap), meter);
         }
         self.close(region, meter)
     }
@@ -124,23 +141,30 @@ impl<'a> Regions<'a> {
     }
 
     /// Adds about `wanted` voters to the side in `spare`, layer by layer.
-    fn creep(&mut self, mut wanted: u64, cap: u64, sight: usize, meter: &mut Meter) {
+    fn creep(&mut self, mut wanted: u64, rules: Rules, meter: &mut Meter) {
         let (map, mut at) = (self.map, 0);
         while let Some(&inside) = self.spare.get(at).filter(|_| wanted > 0 && !meter.halted()) {
             at += 1;
             meter.spend(10);
             for &province in map.neighbours(inside as usize) {
-                self.annex(province, &mut wanted, cap, sight, meter);
+                self.annex(province, &mut wanted, rules, meter);
             }
         }
     }
 
     /// Reorders `region` so that it starts with a side of about `voters`, taken as nearly as
-    /// can be in the order given, and returns its length. Both sides are connected.
-    pub fn nibble(&mut self, region: &mut [u32], voters: u64, meter: &mut Meter) -> Option<usize> {
+    /// can be in the order given, and returns its length. Both sides are connected: if the side
+    /// may `sever` the region, only the largest of the other pieces stays in it.
+    pub fn nibble(
+        &mut self,
+        region: &mut Vec<u32>,
+        voters: u64,
+        sever: bool,
+        meter: &mut Meter,
+    ) -> Option<usize> {
         self.mark(region, UNSEEN);
         self.spare.clear();
-        let (mut wanted, sight) = (voters, (region.len() / 6).clamp(8, 48));
+        let (mut wanted, rules) = (voters, Rules { sever, ..Rules::new(region, u64::MAX) });
         let mut reach = 1;
         while wanted > 0 && reach < 2 * region.len() && !meter.halted() {
             for &province in region.iter().take(reach) {
@@ -149,13 +173,31 @@ impl<'a> Regions<'a> {
                     && (self.spare.is_empty()
                         || near.iter().any(|&p| self.state[p as usize] == BEYOND))
                 {
-                    self.annex(province, &mut wanted, u64::MAX, sight, meter);
+                    self.annex(province, &mut wanted, rules, meter);
                 }
             }
             meter.spend(3 * reach as u64);
             reach += 2 + reach / 4;
         }
-        self.close(region, meter)
+        if sever {
+            self.keep_largest(region, meter);
+        }
+        self.close(region, meter).filter(|&taken| taken < region.len())
+    }
+
+    /// Drops from `region` all but the largest piece of what is not on the side.
+    fn keep_largest(&mut self, region: &mut Vec<u32>, meter: &mut Meter) {
+        for &province in region.iter() {
+            if self.state[province as usize] == UNSEEN {
+                self.flood(province, UNSEEN, usize::MAX, meter);
+                if self.queue.len() > self.seen.len() {
+                    std::mem::swap(&mut self.queue, &mut self.seen);
+                }
+                self.queue.iter().for_each(|&p| self.state[p as usize] = OUTSIDE);
+            }
+        }
+        self.seen.clear();
+        region.retain(|&province| self.state[province as usize] != OUTSIDE);
     }
 
     /// Moves the side to the front of `region`, and clears every state.
@@ -170,17 +212,10 @@ impl<'a> Regions<'a> {
         (taken > 0 && !meter.halted()).then_some(taken)
     }
 
-    /// Adds `province` to the side in `spare` if, looking `sight` provinces far, its other
-    /// neighbours are seen to stay connected or to be pockets, which come along.
-    fn annex(
-        &mut self,
-        province: u32,
-        wanted: &mut u64,
-        cap: u64,
-        sight: usize,
-        meter: &mut Meter,
-    ) {
-        let map = self.map;
+    /// Adds `province` to the side in `spare` if its other neighbours are seen to stay connected
+    /// or to be pockets, which come along.
+    fn annex(&mut self, province: u32, wanted: &mut u64, rules: Rules, meter: &mut Meter) {
+        let (map, Rules { cap, sight, sever }) = (self.map, rules);
         let weigh = |province: &u32| map.voters[*province as usize].min(cap);
         if self.state[province as usize] != UNSEEN || *wanted == 0 {
             return;
@@ -209,7 +244,7 @@ impl<'a> Regions<'a> {
         }
         self.seen.drain(..).for_each(|p| self.state[p as usize] = UNSEEN);
         let more: u64 = self.spare[before..].iter().map(weigh).sum();
-        let taken = arms == 1 && (before == 0 || more / 2 < *wanted);
+        let taken = (arms == 1 || arms > 1 && sever) && (before == 0 || more / 2 < *wanted);
         let state = if taken { BEYOND } else { UNSEEN };
         self.spare[before..].iter().for_each(|&p| self.state[p as usize] = state);
         if taken {

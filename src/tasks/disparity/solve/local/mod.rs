@@ -56,6 +56,8 @@ pub(super) struct Narrowing<'a> {
     window_age: u64,
     stalled: u64,
     least_cost: f64,
+    /// Whether it has just adopted a plan, and so is likely to gain.
+    pub fresh: bool,
 }
 
 impl<'a> Narrowing<'a> {
@@ -83,6 +85,7 @@ impl<'a> Narrowing<'a> {
             window_age: 0,
             stalled: 0,
             least_cost: f64::INFINITY,
+            fresh: false,
         }
     }
 
@@ -118,8 +121,8 @@ impl<'a> Narrowing<'a> {
 
     /// Replaces the first plan, unless that is better already.
     fn draft(&mut self, record: &mut Record, search: &mut Search) {
-        let (small, mean) = (self.map.provinces() < 15 * self.map.districts, record.bounds.even.lo);
-        let (margin, window) = (if small { mean / 100 } else { 0 }, record.bounds.least());
+        let (small, mean) = (self.map.provinces() < 50 * self.map.districts, record.bounds.even.lo);
+        let (margin, window) = (if small { mean / 50 } else { 0 }, record.bounds.least());
         if let Some(plan) = draft(self.hubless, self.floor, window, margin, self.team.len(), search)
         {
             record.offer(&plan, "recursive bisection", search);
@@ -130,6 +133,7 @@ impl<'a> Narrowing<'a> {
     /// Goes on from `plan`, which is narrower than the best one in most places.
     pub fn adopt(&mut self, plan: &[u32], record: &Record) {
         self.plan.load(self.map, plan);
+        self.fresh = true;
         (self.aim, self.best) = (Aim::new(&record.bounds), record.bounds.best);
         (self.window_age, self.stalled, self.least_cost) = (0, 0, f64::INFINITY);
     }
@@ -185,6 +189,7 @@ impl<'a> Narrowing<'a> {
             self.least_cost = cost;
         }
         let patience = 3 + (self.age as f64 * self.params.patience) as u64;
+        self.fresh &= self.window_age <= patience;
         if record.bounds.best != self.best {
             self.aim.succeed(&record.bounds, self.window_age <= patience / 3);
             (self.best, self.window_age, self.stalled) = (record.bounds.best, 0, 0);
@@ -199,7 +204,6 @@ impl<'a> Narrowing<'a> {
             self.take_from(&record.plan, self.aim.window(record.bounds.best));
             (self.window_age, self.stalled, self.least_cost) = (0, 0, f64::INFINITY);
         }
-
         self.team.iter_mut().for_each(|worker| worker.repairer.resplitter.cool());
     }
 }

@@ -21,6 +21,8 @@ pub(super) struct Area {
     pub beyond: Vec<u8>,
     /// The number of neighbours that each place has on the whole map, counted from 2 to 15.
     pub degree: Vec<u8>,
+    /// The place of each province that has one.
+    pub place: Vec<u16>,
     starts: Vec<u32>,
     near: Vec<u16>,
 }
@@ -36,14 +38,10 @@ pub(super) struct View {
 }
 
 impl Area {
-    /// Becomes the area of `provinces`, each given with its depth. `place` is scratch space.
-    pub fn fill(
-        &mut self,
-        map: &Map,
-        provinces: &[(f32, u32)],
-        free: impl Fn(u32) -> bool,
-        place: &mut [u16],
-    ) {
+    /// Becomes the area of `provinces`, each given with its depth.
+    pub fn fill(&mut self, map: &Map, provinces: &[(f32, u32)], free: impl Fn(u32) -> bool) {
+        let place = &mut self.place;
+        place.resize(map.provinces(), 0);
         self.provinces.clear();
         self.provinces.extend(provinces.iter().map(|entry| entry.1));
         self.depth.clear();
@@ -82,7 +80,6 @@ impl Area {
     /// `PLACES` if there is none.
     pub fn most_urgent(&self, free: &Places) -> usize {
         let mut best = (f32::MAX, PLACES);
-
         for place in free.members().take(12) {
             let near = self.neighbours(place).filter(|&next| free.holds(next)).count();
             let key = self.depth[place] + 0.3 * (near + usize::from(self.beyond[place])) as f32;

@@ -1,31 +1,27 @@
-//! One worker of a sweep. Small districts are cut a few at a time by beam search. A large one
-//! is grown to about its size, and made exact by meet in the middle.
+//! One worker of a sweep. It cuts districts a few at a time by beam search. One that is too large
+//! for a beam is grown to about its size, and made exact by meet in the middle.
 
 use rand::Rng;
 
 use super::beam::{Beam, Errand, Outcome};
 use super::front::{Front, Rest};
-use super::{Carver, Map, Params, Span};
+use super::{Carver, Map, Params, SEVER, Span};
 use crate::search::{Meter, Stream};
 
 /// The widest beam, which bounds a worker's memory.
 const WIDEST: f64 = 30_000.0;
 
+/// The most provinces in a district of a beam search.
+const LARGEST: f64 = 70.0;
+
 enum Job {
     None,
     Beam,
-    Large(Slab),
-}
-
-/// A cut that fits `aim`, from the start of the region, to be divided into `count` districts.
-#[derive(Clone, Copy)]
-struct Slab {
-    aim: Span,
-    count: usize,
-    window: Span,
-    leeway: u64,
-    /// How many cuts to weigh.
-    pairs: f64,
+    /// One district that fits `aim`, from the start of the region, out of so many `pairs` of cuts.
+    Large {
+        aim: Span,
+        pairs: f64,
+    },
 }
 
 pub(super) struct Cutter<'a> {
@@ -61,7 +57,7 @@ impl<'a> Cutter<'a> {
         match self.job {
             Job::None => &[],
             Job::Beam => &self.beam.area.provinces,
-            Job::Large(_) => &self.region,
+            Job::Large { .. } => &self.region,
         }
     }
 
@@ -77,18 +73,30 @@ impl<'a> Cutter<'a> {
         // The beam needs more hits than the narrowest windows give it. In trouble, both are tried.
         let narrow = front.window.width() < front.window.hi / 8000;
         let spread = 1.0 + self.carver.rng.random_range(-0.5..0.5) * (trouble / 4.0).min(1.0);
-        let largest = if narrow { 12.0 * spread } else { (18.0 * spread).max(15.0) };
-        let astray = front.leeway > 0 || front.in_debt(front.rest(seed));
-        if astray || front.grain(seed) as f64 > largest {
-            self.begin_large(front, seed, width, trouble);
+        let listable = if narrow { 12.0 * spread } else { (18.0 * spread).max(15.0) };
+        let grain = front.grain(seed) as f64;
+        if grain > LARGEST {
+            self.begin_large(front, seed, width * 1.25f64.powf(trouble), trouble);
         } else {
-            let horizon = 5.0 + (width.log2() + trouble.min(8.0)) / 2.0;
-            self.begin_beam(front, seed, width as usize, horizon as usize);
+            let grown = grain > listable;
+            let (width, least) = match grown {
+                true => ((width / 4.0 * 1.4f64.powf(trouble)).min(200.0), 1.0),
+                false => ((width * 1.25f64.powf(trouble)).min(WIDEST), 5.0),
+            };
+            let horizon = least + (width.log2() + trouble.min(8.0)) / 2.0;
+            self.begin_beam(front, seed, width as usize, horizon as usize, grown);
         }
-        self.owed = 5000 + 200 * self.claim().len() as u64;
+        self.owed = 5000 + 200 * self.claim().len() as u64 + std::mem::take(&mut front.work);
     }
 
-    fn begin_beam(&mut self, front: &mut Front, seed: u32, width: usize, mut horizon: usize) {
+    fn begin_beam(
+        &mut self,
+        front: &mut Front,
+        seed: u32,
+        width: usize,
+        mut horizon: usize,
+        grown: bool,
+    ) {
         let (window, area, mut rest) = (front.window, &mut self.beam.area, front.rest(seed));
         front.survey(seed, 2 * horizon + 8, area, &mut self.carver.rng);
         let voters = area.voters.iter().sum();
@@ -103,59 +111,34 @@ impl<'a> Cutter<'a> {
             (horizon, self.keep) = (rest.districts, rest.districts);
         }
         let Rest { voters, districts, mean, .. } = rest;
-        self.beam.begin(
-            Errand {
-                window,
-                voters,
-                districts,
-                mean,
-                horizon,
-                width,
-                shapes: self.carver.params.shapes,
-            },
-            &mut self.carver.rng,
-        );
+        let shapes = self.carver.params.shapes;
+        let errand = Errand { window, voters, districts, mean, horizon, width, shapes, grown };
+        self.beam.begin(errand, &mut self.carver.rng);
         self.job = Job::Beam;
     }
 
     fn begin_large(&mut self, front: &mut Front, seed: u32, width: f64, trouble: f64) {
         let noise = 1.0 + (0.5 * trouble.min(2.0) * self.carver.rng.random::<f64>()) as f32;
         let (window, mut rest) = (front.window, front.rest(seed));
-        // A cut that ends in a neck has too few ways to hit its size. Several districts at once
-        // reach past the neck.
-        let several =
-            trouble >= 3.0 && front.leeway == 0 && !front.in_debt(rest) && self.carver.rng.random();
-        let count = if several { self.carver.rng.random_range(2..=6) } else { 1 };
-        let closed = front.outline(seed, count, noise, &mut self.region, &mut self.carver.rng);
+        let closed = front.outline(seed, noise, &mut self.region, &mut self.carver.rng);
         if closed {
             rest =
                 rest.piece(self.region.iter().map(|&p| self.map.voters[p as usize]).sum(), window);
         }
-        let count = count.min(rest.districts.saturating_sub(1)).max(1);
-        let others = rest.districts.saturating_sub(count);
-        let allowed = window.times(count).and(window.times(others).left_of(rest.voters));
-        let mean = rest.mean * count as f64;
-        let near = |voters: u64| Span { lo: voters, hi: voters + 1 }.widened(window.width() / 2);
-        // It makes up part of whatever the districts so far are short of their mean, or all of
-        // it if one of them has missed the window.
-        let aim = if front.in_debt(rest) || allowed.lo > allowed.hi {
-            near((mean + rest.surplus()).max(1.0) as u64)
-        } else if others > 1 {
-            let ideal = mean + rest.surplus() * count as f64 / rest.districts.min(6) as f64;
-            allowed.and(near((ideal as u64).clamp(allowed.lo, allowed.hi)))
-        } else {
-            allowed
-        };
+        let others = rest.districts.saturating_sub(1);
+        let mut aim = window.and(window.times(others).left_of(rest.voters));
+        if others > 1 && aim.lo <= aim.hi {
+            // It makes up part of whatever the districts so far are short of their mean.
+            let ideal = rest.mean + rest.surplus() / rest.districts.min(6) as f64;
+            let lo = (ideal as u64).clamp(aim.lo, aim.hi);
+            aim = aim.and(Span { lo, hi: lo + 1 }.widened(window.width() / 2));
+        }
         let pairs = self.carver.params.breadth * width.min(100.0) * 0.5;
-        (self.job, self.keep) =
-            (Job::Large(Slab { aim, count, window, leeway: front.leeway, pairs }), count);
-        if others == 0 {
-            let stuck = Outcome::Stuck(seed);
-            self.outcome = Some(if closed && window.widened(front.leeway).holds(rest.voters) {
-                Outcome::Found(vec![self.region.clone()])
-            } else {
-                stuck
-            });
+        (self.job, self.keep) = (Job::Large { aim, pairs }, 1);
+        if others == 0 && closed && window.holds(rest.voters) {
+            self.outcome = Some(Outcome::Found(vec![self.region.clone()]));
+        } else if others == 0 || aim.lo > aim.hi {
+            self.outcome = Some(Outcome::Stuck(seed));
         }
     }
 
@@ -168,32 +151,20 @@ impl<'a> Cutter<'a> {
         {
             self.outcome = match self.job {
                 Job::None => return,
-                Job::Beam => self.beam.advance(meter),
-                Job::Large(slab) => Some(self.cut_large(slab, meter)),
+                Job::Beam => self.beam.advance(&mut self.carver, meter),
+                Job::Large { aim, pairs } => Some(self.cut_large(aim, pairs, meter)),
             };
         }
     }
 
-    fn cut_large(&mut self, slab: Slab, meter: &mut Meter) -> Outcome {
-        let (Self { carver, region, .. }, Slab { aim, count, window, leeway, pairs }) =
-            (self, slab);
-        let seed = region[0];
-        let mut taken = carver.regions.nibble(region, aim.lo.midpoint(aim.hi), meter).unwrap_or(0);
-        let mut margins = [0, leeway / 8, leeway].into_iter().take(if leeway > 0 { 3 } else { 1 });
-        let fits =
-            |margin| carver.settle(region, &mut taken, aim.widened(margin), u64::MAX, pairs, meter);
-        if !margins.any(fits) {
-            return Outcome::Stuck(seed);
+    fn cut_large(&mut self, aim: Span, pairs: f64, meter: &mut Meter) -> Outcome {
+        let Self { carver, region, .. } = self;
+        let (seed, sever) = (region[0], carver.rng.random_bool(SEVER));
+        let rough = carver.regions.nibble(region, aim.lo.midpoint(aim.hi), sever, meter);
+        let mut taken = rough.unwrap_or(0);
+        match carver.settle(region, &mut taken, aim, u64::MAX, pairs, meter) {
+            true => Outcome::Found(vec![region[..taken].to_vec()]),
+            false => Outcome::Stuck(seed),
         }
-        let cut = &mut region[..taken];
-        if count == 1 {
-            return Outcome::Found(vec![cut.to_vec()]);
-        }
-        if !carver.carve(cut, count, window, count as u64 * 500_000, meter) {
-            return Outcome::Stuck(seed);
-        }
-        let mut districts = vec![Vec::new(); count];
-        cut.iter().for_each(|&p| districts[carver.label[p as usize] as usize].push(p));
-        Outcome::Found(districts)
     }
 }

@@ -4,7 +4,7 @@
 use rand::Rng;
 
 use super::area::{Area, PLACES};
-use super::cities::{cities_first, smooth};
+use super::bearings::Bearings;
 use super::{Floor, Map, Span};
 use crate::search::Stream;
 
@@ -41,10 +41,8 @@ impl Rest {
 pub(super) struct Front<'a> {
     map: &'a Map,
     pub window: Span,
-    /// By how much a district may miss the window, to get past a place where none fits.
-    pub leeway: u64,
-    /// Whether there has been leeway.
-    pub lapsed: bool,
+    /// Work that is still to be counted.
+    pub work: u64,
     /// Each province's district, or `FREE`.
     pub plan: Vec<u32>,
     members: Vec<Vec<u32>>,
@@ -52,17 +50,11 @@ pub(super) struct Front<'a> {
     pub unused: Vec<u32>,
     piece: Vec<u32>,
     rests: Vec<Rest>,
-    /// The provinces in the order of the sweep, and each one's place in it and its depth.
-    order: Vec<u32>,
-    place: Vec<u32>,
-    depth: Vec<f32>,
-    /// No province before this place is free.
-    cursor: usize,
+    bearings: Bearings,
     /// A province is marked while it holds `stamp`.
     marks: Vec<u32>,
     stamp: u32,
     queue: Vec<(f32, u32)>,
-    scratch: Vec<u16>,
 }
 
 impl<'a> Front<'a> {
@@ -72,21 +64,16 @@ impl<'a> Front<'a> {
         let mut front = Self {
             map,
             window,
-            leeway: 0,
-            lapsed: false,
+            work: 400 * count as u64,
             plan: vec![FREE; count],
             members: vec![Vec::new(); map.districts],
             unused: (0..map.districts as u32).rev().collect(),
             piece: vec![0; count],
             rests: Vec::new(),
-            order: Vec::new(),
-            place: vec![0; count],
-            depth: vec![0.0; count],
-            cursor: 0,
+            bearings: Bearings::new(count),
             marks: vec![0; count],
             stamp: 0,
             queue: Vec::new(),
-            scratch: vec![0; count],
         };
         for (piece, districts) in floor.pieces.iter().zip(floor.allot(window)) {
             let mut end = piece.provinces[rng.random_range(0..piece.provinces.len())];
@@ -94,11 +81,11 @@ impl<'a> Front<'a> {
                 front.flood(end, |_, _| false);
                 end = front.queue[front.queue.len() - 1].1;
             }
-            for &(steps, province) in front.queue.iter().rev() {
-                front.order.push(province);
-                front.depth[province as usize] = -steps;
-                front.piece[province as usize] = front.rests.len() as u32;
-            }
+            front.bearings.add_piece(&front.queue);
+            piece
+                .provinces
+                .iter()
+                .for_each(|&p| front.piece[p as usize] = front.rests.len() as u32);
             let voters = piece.provinces.iter().map(|&p| map.voters[p as usize]).sum();
             front.rests.push(Rest {
                 provinces: piece.provinces.len(),
@@ -107,11 +94,7 @@ impl<'a> Front<'a> {
                 mean: voters as f64 / districts as f64,
             });
         }
-        smooth(map, &mut front.depth);
-        if rng.random_ratio(3, 4) {
-            cities_first(map, window, &mut front.order, &mut front.depth, rng);
-        }
-        (0..).zip(&front.order).for_each(|(at, &province)| front.place[province as usize] = at);
+        front.bearings.start_in_cities(map, window, rng);
         front
     }
 
@@ -119,45 +102,42 @@ impl<'a> Front<'a> {
     /// provinces, so that a pocket behind carved districts comes before the way into it. The sweep
     /// ends where it did, or `anew` as far from `spot` as can be.
     pub fn reorient(&mut self, spot: u32, anew: bool) {
-        let piece = self.piece[spot as usize];
+        self.gather(spot, 6, usize::MAX);
+        self.bearings.make_rural(&self.queue);
         self.flood(spot, |_, _| false);
         let mut reached = self.queue.iter().map(|entry| entry.1);
         let end = if anew {
             reached.next_back()
         } else {
-            reached.max_by_key(|&p| self.place[p as usize])
+            reached.max_by_key(|&p| self.bearings.place(p))
         };
         self.flood(end.unwrap_or(spot), |_, _| false);
         // Carved provinces lie beyond the free ones that they touch.
         let mut at = 0;
         while let Some(&(steps, province)) = self.queue.get(at) {
             at += 1;
-            self.depth[province as usize] = -steps;
             for &next in self.map.neighbours(province as usize) {
                 if std::mem::replace(&mut self.marks[next as usize], self.stamp) != self.stamp {
                     self.queue.push((steps + 1.0, next));
                 }
             }
         }
-        self.queue.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let places = (0..).zip(&mut self.order).filter(|(_, p)| self.piece[**p as usize] == piece);
-        for ((at, entry), &(_, province)) in places.zip(&self.queue) {
-            (*entry, self.place[province as usize]) = (province, at);
-        }
-        smooth(self.map, &mut self.depth);
-        self.cursor = 0;
+        self.bearings.redraw_piece(self.map, &mut self.queue);
+        self.work += 300 * self.plan.len() as u64;
     }
 
-    /// How many districts miss the window or are still to be carved.
-    pub fn misfits(&self) -> usize {
-        let voters =
-            |district: &Vec<u32>| district.iter().map(|&p| self.map.voters[p as usize]).sum();
-        self.members.iter().filter(|district| !self.window.holds(voters(district))).count()
+    /// Whether the voters that are left are near enough to their mean for `window`.
+    pub fn has_room(&self, window: Span) -> bool {
+        self.rests.iter().filter(|rest| rest.districts > 0).all(|rest| {
+            let room = window.width() as f64 / 4.0 * rest.districts.min(12) as f64;
+            rest.surplus().abs() <= room && window.times(rest.districts).holds(rest.voters)
+        })
     }
 
-    /// Whether districts that missed the window have left `rest` too far from its mean.
-    pub fn in_debt(&self, rest: Rest) -> bool {
-        self.lapsed && rest.surplus().abs() > 3.0 * (self.window.width() + 1) as f64
+    /// Whether every district fits `window`.
+    pub fn fits(&self, window: Span) -> bool {
+        let voters = |province: &u32| self.map.voters[*province as usize];
+        self.members.iter().all(|district| window.holds(district.iter().map(voters).sum()))
     }
 
     pub fn free(&self, province: u32) -> bool {
@@ -193,12 +173,17 @@ impl<'a> Front<'a> {
     /// The first free province that is not `busy`, or if that is well behind the front, the
     /// first of all.
     pub fn next(&mut self, busy: impl Fn(u32) -> bool) -> Option<u32> {
-        self.cursor += self.order[self.cursor..].iter().position(|&p| self.free(p))?;
-        let first = self.order[self.cursor];
-        let (piece, depth) = (self.piece[first as usize], self.depth[first as usize]);
-        let ahead = self.order[self.cursor..].iter().copied().filter(|&p| self.free(p));
+        let plan = &self.plan;
+        let first = self.bearings.first(|province| plan[province as usize] == FREE)?;
+        if self.bearings.leaves_cities() {
+            let last = self.bearings.ahead().rfind(|&province| self.free(province))?;
+            self.reorient(last, false);
+            return self.next(busy);
+        }
+        let (piece, depth) = (self.piece[first as usize], self.bearings.depth(first));
+        let ahead = self.bearings.ahead().filter(|&p| self.free(p));
         let mut near = ahead.take_while(|&p| {
-            self.piece[p as usize] != piece || self.depth[p as usize] < depth + 6.0
+            self.piece[p as usize] != piece || self.bearings.depth(p) < depth + 6.0
         });
         Some(near.find(|&province| !busy(province)).unwrap_or(first))
     }
@@ -223,25 +208,19 @@ impl<'a> Front<'a> {
         self.gather(seed, districts, PLACES);
         self.rank(7.0, 0.25, rng);
         let plan = &self.plan;
-        area.fill(
-            self.map,
-            &self.queue,
-            |province| plan[province as usize] == FREE,
-            &mut self.scratch,
-        );
+        area.fill(self.map, &self.queue, |province| plan[province as usize] == FREE);
     }
 
-    /// Fills `region` with the free provinces around `seed`, in the order in which `count` large
-    /// districts should take them. Says whether they are a whole piece of the free provinces.
+    /// Fills `region` with the free provinces around `seed`, in the order in which a large
+    /// district should take them. Says whether they are a whole piece of the free provinces.
     pub fn outline(
         &mut self,
         seed: u32,
-        count: usize,
         noise: f32,
         region: &mut Vec<u32>,
         rng: &mut Stream,
     ) -> bool {
-        self.gather(seed, 4 + count, usize::MAX);
+        self.gather(seed, 5, usize::MAX);
         self.rank(rng.random::<f32>(), noise, rng);
         region.clear();
         region.extend(self.queue.iter().map(|entry| entry.1));
@@ -251,10 +230,10 @@ impl<'a> Front<'a> {
 
     /// Sorts the queue by distance from its start and, `lean` times as much, by depth.
     fn rank(&mut self, lean: f32, noise: f32, rng: &mut Stream) {
-        let start = self.depth[self.queue[0].1 as usize];
+        let start = self.bearings.depth(self.queue[0].1);
         for (key, province) in &mut self.queue {
             // Depth jumps at the edge of a city, which must not count.
-            let deeper = (self.depth[*province as usize] - start).clamp(-*key - 1.0, *key + 1.0);
+            let deeper = (self.bearings.depth(*province) - start).clamp(-*key - 1.0, *key + 1.0);
             *key = (*key + lean * deeper + noise * rng.random::<f32>()) / (1.0 + lean);
         }
         self.queue.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
@@ -303,7 +282,7 @@ impl<'a> Front<'a> {
         for &province in &provinces {
             self.plan[province as usize] = FREE;
             rest.voters += self.map.voters[province as usize];
-            self.cursor = self.cursor.min(self.place[province as usize] as usize);
+            self.bearings.return_to(province);
         }
         self.unused.push(district);
     }
@@ -316,7 +295,7 @@ impl<'a> Front<'a> {
         let mut ring: Vec<u32> = near.copied().filter(|&next| self.free(next)).collect();
         ring.sort_unstable();
         ring.dedup();
-        let possible = self.window.times(rest.districts).miss(rest.voters) <= self.leeway;
+        let possible = self.window.times(rest.districts).holds(rest.voters);
         if !possible || (rest.districts == 0) != (rest.provinces == 0) {
             return false;
         }
@@ -332,7 +311,7 @@ impl<'a> Front<'a> {
             });
             let sound = match large(self.queue.len()) {
                 true => !std::mem::replace(&mut open, true),
-                false => self.window.widened(self.leeway).counts(voters).is_some(),
+                false => self.window.counts(voters).is_some(),
             };
             if !sound {
                 return false;
