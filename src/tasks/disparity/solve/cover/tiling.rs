@@ -36,7 +36,6 @@ struct Province {
     /// For a head: the weight of its district, and by what share that is over the mean.
     worth: f32,
     excess: f32,
-
     /// Whether the set that is being grown has met it.
     met: bool,
 }
@@ -71,7 +70,6 @@ pub(super) struct Cover<'a> {
     best: (f32, Vec<u32>),
     /// How many more sets this step may try, and how many districts each may break.
     tries: u32,
-
     breaks: usize,
 }
 
@@ -84,7 +82,6 @@ impl<'a> Cover<'a> {
             link,
             worth: 0.0,
             excess: 0.0,
-
             met: false,
         };
         Self {
@@ -161,7 +158,6 @@ impl<'a> Cover<'a> {
             let province = if stir || self.uncovered.is_empty() {
                 let province = self.rng.random_range(0..self.provinces.len() as u32);
                 let head = self.at(province).head;
-
                 self.dissolve(head);
                 province
             } else {
@@ -183,7 +179,6 @@ impl<'a> Cover<'a> {
         self.provinces[province as usize].weight += 1.0;
         self.breaks = 2 + usize::from(self.rng.random_bool(0.05));
         (self.best.0, self.tries) = (f32::MAX, TRIES);
-
         self.fringe.push(province);
         self.provinces[province as usize].met = true;
         self.grow(Growth { size: 0, voters: 0, cost: 0.0, broken: [NONE; 3], breaks: 0 }, 0);

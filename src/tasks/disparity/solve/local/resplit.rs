@@ -70,7 +70,6 @@ impl<'a> Resplitter<'a> {
         };
         let total = patch.weigh(patch.all);
         let before = pair.map(|district| plan.voters[district as usize]);
-
         let costs = |voters| [misfit(window, voters), misfit(window, total - voters)];
         let weighted = |cut: &Cut, [one, other]: [f64; 2]| {
             one * mean(cut.side)

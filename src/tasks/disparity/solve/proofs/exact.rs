@@ -33,7 +33,6 @@ impl Prover {
             self.question = Some(window);
             let Some(verdict) = self.decider.resume(meter) else { return };
             self.question = None;
-
             let refuted = matches!(verdict, Verdict::Refuted);
             self.verdicts.push((window, verdict));
             if !refuted {
