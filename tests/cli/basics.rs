@@ -12,6 +12,8 @@ fn the_sports_sample_is_solved_with_proof() {
     assert_eq!(pick(&case, keys), json!(["sports", "s", true, null, 3, 3, true, null, 10]));
     let graded = work.write("theirs", "7\n11\n").case("grade sports s.in theirs --reference 4");
     assert_eq!(pick(&graded, "objective points points_estimate"), json!([3, 6, null]));
+    let unreferenced = work.case("grade sports s.in theirs");
+    assert_eq!(pick(&unreferenced, "points points_estimate"), json!([null, 6]));
     work.run("grade sports s.in theirs --verbose").ok().prints("record 4 fails");
 }
 

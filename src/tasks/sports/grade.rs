@@ -6,7 +6,7 @@ use super::big;
 use super::input::{Record, Records};
 
 /// What any valid answer scores.
-pub(super) const LEAST_POINTS: u32 = 2;
+const LEAST_POINTS: u32 = 2;
 
 /// For each record, whether it holds.
 pub(super) fn holding(records: &Records, values: &[BigUint]) -> Vec<bool> {

@@ -75,10 +75,9 @@ impl Problem for Season {
         let whole = |value: Option<&Value>| u64::try_from(value?.to_whole()?).ok();
         let Some(count) = whole(value) else { return Points::Exact(0) };
         let against = |standard| grade::points(&self.thresholds, standard, count);
-        match (self.reference, whole(bound)) {
-            (Some(reference), _) => Points::Exact(against(reference)),
-            (None, Some(bound)) => Points::AtLeast(against(bound)),
-            (None, None) => Points::AtLeast(grade::LEAST_POINTS),
+        match self.reference {
+            Some(reference) => Points::Exact(against(reference)),
+            None => Points::AtLeast(against(whole(bound).unwrap_or(self.records.len() as u64))),
         }
     }
 }
