@@ -60,7 +60,7 @@ impl<'a> Portfolio<'a> {
             schedule: Schedule::new(METHODS.len()),
             narrowing: Narrowing::new(map, hubless, floor, record, search),
             exact: Exact::new(map, floor),
-            sweeping: Sweeping::new(hubless, floor, search),
+            sweeping: Sweeping::new(hubless, floor),
             covering: Covering::new(map),
             scan: Scan::new(map),
             packing: Packing::default(),

@@ -230,8 +230,7 @@ fn each_method_keeps_plans_valid_on_awkward_maps() {
             let record = &mut Record::new(&map, &first, "first", search);
             floor.tighten(record, search);
             let mut narrowing = Narrowing::new(&map, &map, &floor, record, search);
-            let (mut sweeping, mut covering) =
-                (Sweeping::new(&map, &floor, search), Covering::new(&map));
+            let (mut sweeping, mut covering) = (Sweeping::new(&map, &floor), Covering::new(&map));
             while search.running() && record.bounds.least().beats(record.bounds.best) {
                 match method {
                     0 => narrowing.advance(record, search),

@@ -1,5 +1,5 @@
-//! One worker of a sweep. It cuts districts a few at a time by beam search. One that is too large
-//! for a beam is grown to about its size, and made exact by meet in the middle.
+//! The next districts of a sweep. They are cut a few at a time by beam search. One that is too
+//! large for a beam is grown to about its size, and made exact by meet in the middle.
 
 use rand::Rng;
 
@@ -17,6 +17,10 @@ const LARGEST: f64 = 70.0;
 enum Job {
     None,
     Beam,
+    /// The last district, which is the whole region.
+    Last,
+    /// Nothing can fit.
+    Hopeless,
     /// One district that fits `aim`, from the start of the region, out of so many `pairs` of cuts.
     Large {
         aim: Span,
@@ -32,24 +36,12 @@ pub(super) struct Cutter<'a> {
     region: Vec<u32>,
     /// How many of the districts that it finds are to be kept.
     pub keep: usize,
-    pub outcome: Option<Outcome>,
-    /// Work that is still to be counted.
-    owed: u64,
 }
 
 impl<'a> Cutter<'a> {
     pub fn new(map: &'a Map, params: Params, rng: Stream) -> Self {
         let carver = Carver::new(map, params, rng);
-        Self {
-            map,
-            job: Job::None,
-            beam: Beam::default(),
-            carver,
-            region: Vec::new(),
-            keep: 0,
-            outcome: None,
-            owed: 0,
-        }
+        Self { map, job: Job::None, beam: Beam::default(), carver, region: Vec::new(), keep: 0 }
     }
 
     /// The provinces that it is working on, the most urgent first.
@@ -57,13 +49,13 @@ impl<'a> Cutter<'a> {
         match self.job {
             Job::None => &[],
             Job::Beam => &self.beam.area.provinces,
-            Job::Large { .. } => &self.region,
+            Job::Last | Job::Hopeless | Job::Large { .. } => &self.region,
         }
     }
 
     /// Drops its job.
     pub fn rest(&mut self) {
-        (self.job, self.outcome) = (Job::None, None);
+        self.job = Job::None;
     }
 
     /// Takes on the provinces around `seed`, with more effort than `width` where there has
@@ -86,7 +78,6 @@ impl<'a> Cutter<'a> {
             let horizon = least + (width.log2() + trouble.min(8.0)) / 2.0;
             self.begin_beam(front, seed, width as usize, horizon as usize, grown);
         }
-        self.owed = 5000 + 200 * self.claim().len() as u64 + std::mem::take(&mut front.work);
     }
 
     fn begin_beam(
@@ -134,26 +125,22 @@ impl<'a> Cutter<'a> {
             aim = aim.and(Span { lo, hi: lo + 1 }.widened(window.width() / 2));
         }
         let pairs = self.carver.params.breadth * width.min(100.0) * 0.5;
-        (self.job, self.keep) = (Job::Large { aim, pairs }, 1);
-        if others == 0 && closed && window.holds(rest.voters) {
-            self.outcome = Some(Outcome::Found(vec![self.region.clone()]));
-        } else if others == 0 || aim.lo > aim.hi {
-            self.outcome = Some(Outcome::Stuck(seed));
-        }
+        self.keep = 1;
+        self.job = match others {
+            0 if closed && window.holds(rest.voters) => Job::Last,
+            1.. if aim.lo <= aim.hi => Job::Large { aim, pairs },
+            _ => Job::Hopeless,
+        };
     }
 
-    /// Works until it has an outcome, or has spent `slice`.
-    pub fn work(&mut self, slice: u64, meter: &mut Meter) {
-        meter.spend(std::mem::take(&mut self.owed));
-        while self.outcome.is_none()
-            && meter.spent() < slice + self.claim().len() as u64 * 200
-            && !meter.halted()
-        {
-            self.outcome = match self.job {
-                Job::None => return,
-                Job::Beam => self.beam.advance(&mut self.carver, meter),
-                Job::Large { aim, pairs } => Some(self.cut_large(aim, pairs, meter)),
-            };
+    /// Does a small part of its job, and perhaps the last.
+    pub fn work(&mut self, meter: &mut Meter) -> Option<Outcome> {
+        match self.job {
+            Job::None => None,
+            Job::Beam => self.beam.advance(&mut self.carver, meter),
+            Job::Last => Some(Outcome::Found(vec![self.region.clone()])),
+            Job::Hopeless => Some(Outcome::Stuck(self.region[0])),
+            Job::Large { aim, pairs } => Some(self.cut_large(aim, pairs, meter)),
         }
     }
 

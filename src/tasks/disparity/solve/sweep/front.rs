@@ -170,22 +170,16 @@ impl<'a> Front<'a> {
         }
     }
 
-    /// The first free province that is not `busy`, or if that is well behind the front, the
-    /// first of all.
-    pub fn next(&mut self, busy: impl Fn(u32) -> bool) -> Option<u32> {
+    /// The first free province.
+    pub fn next(&mut self) -> Option<u32> {
         let plan = &self.plan;
         let first = self.bearings.first(|province| plan[province as usize] == FREE)?;
         if self.bearings.leaves_cities() {
             let last = self.bearings.ahead().rfind(|&province| self.free(province))?;
             self.reorient(last, false);
-            return self.next(busy);
+            return self.next();
         }
-        let (piece, depth) = (self.piece[first as usize], self.bearings.depth(first));
-        let ahead = self.bearings.ahead().filter(|&p| self.free(p));
-        let mut near = ahead.take_while(|&p| {
-            self.piece[p as usize] != piece || self.bearings.depth(p) < depth + 6.0
-        });
-        Some(near.find(|&province| !busy(province)).unwrap_or(first))
+        Some(first)
     }
 
     /// How many of the free provinces around `seed` make a district.

@@ -37,8 +37,12 @@ struct Moment {
     work: u64,
 }
 
+/// If it can, it lies evenly around the goal, so that districts do not drift to one side.
 fn window(bounds: &Bounds, slack: f64) -> Span {
-    Aim::with(bounds, 1.0 - slack).window(bounds.best)
+    let window = Aim::with(bounds, 1.0 - slack).window(bounds.best);
+    let goal = Aim::with(bounds, 1.0).window(bounds.best);
+    let even = goal.widened(window.width().saturating_sub(goal.width()) / 2);
+    if even.beats(bounds.best) { even } else { window }
 }
 
 impl Pace {

@@ -23,7 +23,7 @@ use shapes::Shapes;
 /// For a district that lies one step deeper in the free provinces.
 const DEPTH: f32 = 40.0;
 /// For voters left that are one window's width off their mean, squared, with one district to go.
-const DRIFT: f32 = 370.0;
+const DRIFT: f32 = 600.0;
 /// For parting the free provinces into two arms.
 const SPLIT: i32 = 440;
 /// The most noise in a score, which keeps a beam varied.
