@@ -24,6 +24,10 @@ impl Bounds {
         Self { best: Span { lo: 0, hi: 1 }, even, total, open: vec![even] }
     }
 
+    pub fn with_best(&self, best: Span) -> Self {
+        Self { best, ..self.clone() }
+    }
+
     /// The narrowest windows that might hold a better plan.
     pub fn open(&self) -> impl Iterator<Item = Span> {
         self.open.iter().copied().filter(|window| window.beats(self.best))

@@ -2,14 +2,15 @@
 //!
 //! Every method asks one question: is there a plan whose districts all fit a window of sizes?
 //! `merge` gives the first plan. `portfolio` then shares the work among `local`, `sweep`, `cover`
-//! and `proofs`, which tell `record` what they find. Exact sizes come from `cutting`.
+//! and `proofs`, which tell `record` what they find. Exact sizes come from `cutting`, and
+//! whole plans are drawn on a `canvas`.
 
 mod aim;
 mod bits;
 mod bounds;
+mod canvas;
 mod cover;
 mod cutting;
-mod hubs;
 mod local;
 mod merge;
 mod plan;
@@ -17,6 +18,7 @@ mod portfolio;
 mod proofs;
 mod record;
 mod schedule;
+mod sides;
 mod span;
 mod sweep;
 #[cfg(test)]
@@ -30,8 +32,10 @@ use super::answer;
 use super::map::Map;
 use crate::search::{Search, parameters};
 use bounds::Bounds;
+use canvas::{Canvas, Canvases};
 use portfolio::Portfolio;
 use proofs::floor::Floor;
+use proofs::gates::Gates;
 use proofs::path::Path;
 use record::Record;
 use span::Span;
@@ -82,9 +86,9 @@ pub(super) fn solve(map: &Map, start: Option<Vec<u32>>, search: &mut Search) {
             path.advance(record, search);
         }
     } else if record.unsettled(search) {
-        let hubless = hubs::without_hubs(map);
-        let mut portfolio =
-            Portfolio::new(map, hubless.as_ref().unwrap_or(map), &floor, record, search);
+        Gates::new(map, &floor).tighten(record, search);
+        let canvases = Canvases::new(map, &floor, &record.bounds);
+        let mut portfolio = Portfolio::new(map, &floor, &canvases, record, search);
         while record.unsettled(search) {
             portfolio.advance(record, search);
         }

@@ -7,7 +7,7 @@ use super::proofs::packing::Packing;
 use super::proofs::scan::Scan;
 use super::schedule::{Schedule, gap};
 use super::sweep::Sweeping;
-use super::{Bounds, Floor, Map, Params, Record};
+use super::{Bounds, Canvases, Floor, Map, Params, Record};
 use crate::search::Search;
 
 /// Past this many provinces, setting a sweep or a cover up takes too long between two turns.
@@ -41,11 +41,10 @@ pub(super) struct Portfolio<'a> {
 }
 
 impl<'a> Portfolio<'a> {
-    /// `hubless` is the map on which whole plans are drawn.
     pub fn new(
         map: &'a Map,
-        hubless: &'a Map,
-        floor: &'a Floor,
+        floor: &Floor,
+        canvases: &'a Canvases,
         record: &Record,
         search: &mut Search,
     ) -> Self {
@@ -58,9 +57,9 @@ impl<'a> Portfolio<'a> {
             params: Params::of(search),
             size,
             schedule: Schedule::new(METHODS.len()),
-            narrowing: Narrowing::new(map, hubless, floor, record, search),
+            narrowing: Narrowing::new(map, canvases.get(0), record, search),
             exact: Exact::new(map, floor),
-            sweeping: Sweeping::new(hubless, floor),
+            sweeping: Sweeping::new(map, canvases),
             covering: Covering::new(map),
             scan: Scan::new(map),
             packing: Packing::default(),

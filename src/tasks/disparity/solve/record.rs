@@ -2,7 +2,7 @@
 
 use super::bounds::Bounds;
 use super::{Map, Span, answer};
-use crate::search::Search;
+use crate::search::{STEP, Search};
 
 pub(super) struct Record<'a> {
     map: &'a Map,
@@ -33,6 +33,27 @@ impl<'a> Record<'a> {
         let least = self.bounds.least();
         search.prove(least.value());
         least.beats(self.bounds.best) && search.running()
+    }
+
+    /// Raises the bound by a quick test that takes `cost` work, until it `allows` the bound's own
+    /// window, or for as long as is cheap.
+    pub fn tighten(
+        &mut self,
+        cost: u64,
+        search: &mut Search,
+        mut allows: impl FnMut(Span) -> bool,
+    ) {
+        search.alone(5, |meter| {
+            let mut allows = |window| {
+                meter.spend(cost);
+                meter.halted() || allows(window)
+            };
+            for _ in 0..(STEP / cost).clamp(2, 1000) {
+                if !self.bounds.tighten(&mut allows) {
+                    break;
+                }
+            }
+        });
     }
 
     /// Keeps and offers `plan` if it is the best so far.

@@ -72,6 +72,21 @@ fn larger_map(seed: u64) -> Map {
     map_of(rng, count as usize, &borders, districts)
 }
 
+/// Grids in a row, each joined to the next only by a hub along their long edges.
+fn banks(seed: u64) -> Map {
+    let rng = &mut Stream::seed_from_u64(seed);
+    let (count, size, mut borders) = (rng.random_range(2..6), 4 * 30 + 1, Borders::new());
+    for first in (0..count).map(|bank| bank * size) {
+        borders.extend(grid(4, 30).iter().map(|(a, b)| (first + a, first + b)));
+        borders.extend((90..120).map(|at| (first + at, first + 120)));
+        borders.extend(
+            (first.max(1) - 1..first).flat_map(|hub| (first..first + 30).map(move |at| (hub, at))),
+        );
+    }
+    let districts = count * rng.random_range(1..9);
+    map_of(rng, (count * size) as usize, &borders, districts as usize)
+}
+
 /// The span of a plan, if it is valid.
 fn judge(map: &Map, plan: &[u32]) -> Option<Span> {
     let (mut seen, mut voters) = (vec![false; plan.len()], vec![None; map.districts]);
@@ -144,11 +159,12 @@ fn small_maps_get_the_optimum_with_proof() {
 
 #[test]
 fn only_windows_that_hold_no_plan_are_refuted() {
-    let mut refuted = [0; 3];
+    let mut refuted = [0; 4];
     with_meter(|meter| {
         for seed in 0..240 {
             let (map, rng) = (small_map(seed), &mut Stream::seed_from_u64(seed));
             let (spans, floor, mut spot) = (every_span(&map), Floor::new(&map), Spot::new());
+            let mut gates = Gates::new(&map, &floor);
             let mut tree = decider(&map, floor.sweep().collect()).unwrap();
             for _ in 0..12 {
                 let [low, high] = [(); 2].map(|()| spans[rng.random_range(0..spans.len())]);
@@ -160,10 +176,11 @@ fn only_windows_that_hold_no_plan_are_refuted() {
                 spot.centre(&map, rng.random_range(0..map.provinces() as u32), meter);
                 let tests = [
                     floor.allows(window),
+                    gates.allows(window),
                     spot.allows(window, 9, meter),
                     packing::allows(&map, window.lo, meter),
                 ];
-                assert!(!holds || tests == [true; 3], "seed {seed}: {tests:?}");
+                assert!(!holds || tests == [true; 4], "seed {seed}: {tests:?}");
                 refuted
                     .iter_mut()
                     .zip(tests)
@@ -179,6 +196,66 @@ fn only_windows_that_hold_no_plan_are_refuted() {
         }
     });
     assert!(refuted.iter().all(|&count| count > 100), "{refuted:?}");
+    assert!(refuted[1] > refuted[0] + 20, "{refuted:?}");
+}
+
+#[test]
+fn gates_allow_every_plan_of_a_branching_map() {
+    for seed in 0..150 {
+        let rng = &mut Stream::seed_from_u64(seed);
+        let mut borders: Borders =
+            (1..9).map(|at| (at - rng.random_range(1..=at.min(3)), at)).collect();
+        borders.push((rng.random_range(0..9), rng.random_range(0..9)));
+        let map = map_of(rng, 9, &borders, 2 + seed as usize % 4);
+        let floor = Floor::new(&map);
+        let mut gates = Gates::new(&map, &floor);
+        assert!(every_span(&map).into_iter().all(|span| gates.allows(span)), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_gate_keeps_two_islands_from_sharing_evenly() {
+    // Two rings of 140 voters meet at a province of 20, so the best districts are 140 and 160.
+    let borders = [(0, 1), (1, 2), (2, 0), (2, 3), (0, 3), (3, 4), (3, 6), (4, 5), (5, 6), (6, 4)];
+    let map = Map::new(2, vec![50, 40, 50, 20, 50, 40, 50], &borders);
+    let floor = Floor::new(&map);
+    let (mut gates, even) = (Gates::new(&map, &floor), Span { lo: 141, hi: 159 });
+    assert!(floor.allows(even) && !gates.allows(even));
+    assert!(gates.allows(Span { lo: 140, hi: 160 }));
+}
+
+#[test]
+fn districts_are_allotted_whole_for_any_window() {
+    for seed in 0..120 {
+        let (map, rng) = (small_map(seed), &mut Stream::seed_from_u64(seed));
+        let (floor, lo) = (Floor::new(&map), rng.random_range(1..2000));
+        let counts = floor.allot(Span { lo, hi: lo + rng.random_range(0..2000) });
+        assert!(
+            counts.iter().sum::<usize>() == map.districts && !counts.contains(&0),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn a_canvas_has_only_real_borders_and_room_for_a_plan() {
+    let mut parted = 0;
+    for seed in 0..24 {
+        let map = banks(seed);
+        let first = merge::merge_down(&map);
+        let bounds = Bounds::new(map.voters.iter().sum(), map.districts);
+        let (floor, bounds) = (Floor::new(&map), bounds.with_best(judge(&map, &first).unwrap()));
+        let canvases = Canvases::new(&map, &floor, &bounds);
+        for canvas in (0..4).map(|number| canvases.get(number)) {
+            let real =
+                |at| canvas.map.neighbours(at).iter().all(|next| map.neighbours(at).contains(next));
+            assert!((0..map.provinces()).all(real), "seed {seed}");
+            assert!(judge(&map, &merge::merge_down(canvas.map)).is_some(), "seed {seed}");
+            parted += u32::from(canvas.floor.pieces.len() > 1);
+        }
+        check(&map, &run(&map, seed, 6, None), seed);
+    }
+    assert!(parted > 20, "{parted}");
 }
 
 #[test]
@@ -229,8 +306,10 @@ fn each_method_keeps_plans_valid_on_awkward_maps() {
         let outcome = trial::run(Goal::Min, seed, 4, None, |search| {
             let record = &mut Record::new(&map, &first, "first", search);
             floor.tighten(record, search);
-            let mut narrowing = Narrowing::new(&map, &map, &floor, record, search);
-            let (mut sweeping, mut covering) = (Sweeping::new(&map, &floor), Covering::new(&map));
+            let canvases = Canvases::new(&map, &floor, &record.bounds);
+            let mut narrowing = Narrowing::new(&map, canvases.get(0), record, search);
+            let (mut sweeping, mut covering) =
+                (Sweeping::new(&map, &canvases), Covering::new(&map));
             while search.running() && record.bounds.least().beats(record.bounds.best) {
                 match method {
                     0 => narrowing.advance(record, search),

@@ -9,7 +9,7 @@ mod resplit;
 use super::aim::Aim;
 use super::cutting::{self, draft};
 use super::plan::Plan;
-use super::{Floor, Map, Params, Record, Span};
+use super::{Canvas, Map, Params, Record, Span};
 use crate::search::{Meter, Search, Stream};
 use repair::Repairer;
 use resplit::misfit;
@@ -40,8 +40,7 @@ impl Worker<'_> {
 /// The state of the search between rounds.
 pub(super) struct Narrowing<'a> {
     map: &'a Map,
-    hubless: &'a Map,
-    floor: &'a Floor,
+    canvas: Canvas<'a>,
     params: Params,
     rng: Stream,
     team: Vec<Worker<'a>>,
@@ -61,19 +60,12 @@ pub(super) struct Narrowing<'a> {
 }
 
 impl<'a> Narrowing<'a> {
-    pub fn new(
-        map: &'a Map,
-        hubless: &'a Map,
-        floor: &'a Floor,
-        record: &Record,
-        search: &mut Search,
-    ) -> Self {
+    pub fn new(map: &'a Map, canvas: Canvas<'a>, record: &Record, search: &mut Search) -> Self {
         let mut place = vec![0; map.provinces()];
-        (0..).zip(floor.sweep()).for_each(|(at, province)| place[province as usize] = at);
+        (0..).zip(canvas.floor.sweep()).for_each(|(at, province)| place[province as usize] = at);
         Self {
             map,
-            hubless,
-            floor,
+            canvas,
             params: Params::of(search),
             rng: search.stream(),
             team: Vec::new(),
@@ -123,8 +115,8 @@ impl<'a> Narrowing<'a> {
     fn draft(&mut self, record: &mut Record, search: &mut Search) {
         let (small, mean) = (self.map.provinces() < 50 * self.map.districts, record.bounds.even.lo);
         let (margin, window) = (if small { mean / 50 } else { 0 }, record.bounds.least());
-        if let Some(plan) = draft(self.hubless, self.floor, window, margin, self.team.len(), search)
-        {
+        let Canvas { map, floor, .. } = self.canvas;
+        if let Some(plan) = draft(map, floor, window, margin, self.team.len(), search) {
             record.offer(&plan, "recursive bisection", search);
             self.take_from(&plan, window);
         }

@@ -9,6 +9,13 @@ use std::collections::BinaryHeap;
 use super::{Map, Record, Span};
 use crate::search::Search;
 
+/// The least by which some districts are, in all, above a window's lower end and below its upper.
+#[derive(Clone, Copy, Default)]
+pub struct Lean {
+    pub over: u64,
+    pub under: u64,
+}
+
 /// A connected piece of the map.
 pub struct Piece {
     /// In breadth-first order from one end.
@@ -28,8 +35,12 @@ impl Piece {
         Self { provinces, sizes, sums }
     }
 
+    pub fn voters(&self) -> u64 {
+        self.sums[self.sizes.len()]
+    }
+
     /// The fewest and the most districts of `window` that there is room for.
-    fn room(&self, window: Span) -> (u64, u64) {
+    fn room(&self, window: Span, lean: Lean) -> (u64, u64) {
         let count = self.sizes.len();
         let over = |size: u64| (count - self.sizes.partition_point(|&other| other <= size)) as u64;
         if over(window.hi) > 0 {
@@ -39,7 +50,9 @@ impl Piece {
         let crowded = (1..=3).map(|j| over(window.hi / (j + 1)).div_ceil(j)).max().unwrap_or(0);
         let light = self.sizes.partition_point(|&size| size < window.lo);
         let shared = (self.sums[light] / window.lo).min(light as u64 / 2);
-        (self.sums[count].div_ceil(window.hi).max(crowded), (count - light) as u64 + shared)
+        let fewest = (self.voters() + lean.under).div_ceil(window.hi);
+        let most = self.voters().saturating_sub(lean.over) / window.lo;
+        (fewest.max(crowded), most.min((count - light) as u64 + shared))
     }
 
     /// The mean of `districts` districts, leaving out provinces that are heavier alone.
@@ -76,9 +89,19 @@ impl Floor {
 
     /// False only if no plan fits `window`.
     pub fn allows(&self, window: Span) -> bool {
+        self.allows_leaning(window, |_| Some(Lean::default()))
+    }
+
+    /// The same, given how the districts of each piece must `lean`, if it can have any.
+    pub fn allows_leaning(
+        &self,
+        window: Span,
+        mut lean: impl FnMut(usize) -> Option<Lean>,
+    ) -> bool {
         let (mut fewest, mut most) = (0, 0);
         window.lo <= window.hi
-            && self.pieces.iter().map(|piece| piece.room(window)).all(|room| {
+            && self.pieces.iter().enumerate().all(|(at, piece)| {
+                let room = lean(at).map_or((1, 0), |lean| piece.room(window, lean));
                 (fewest, most) = (fewest + room.0, most + room.1);
                 room.0 <= room.1
             })
@@ -87,22 +110,17 @@ impl Floor {
 
     /// Refutes windows until the bound's own is allowed, or for as long as is cheap.
     pub fn tighten(&self, record: &mut Record, search: &mut Search) {
-        search.alone(5, |meter| {
-            let mut allows = |window| {
-                meter.spend(100 * self.pieces.len() as u64);
-                meter.halted() || self.allows(window)
-            };
-            for _ in 0..(100_000 / self.pieces.len()).clamp(2, 1000) {
-                if !record.bounds.tighten(&mut allows) {
-                    break;
-                }
-            }
-        });
+        record.tighten(100 * self.pieces.len() as u64, search, |window| self.allows(window));
     }
 
-    /// A number of districts for each piece, given a window that is allowed.
+    /// A number of districts for each piece, which suits `window` if that is allowed.
     pub fn allot(&self, window: Span) -> Vec<usize> {
-        let rooms: Vec<_> = self.pieces.iter().map(|piece| piece.room(window)).collect();
+        let allowed = self.allows(window);
+        let room = |piece: &Piece| match allowed {
+            true => piece.room(window, Lean::default()),
+            false => (1, piece.sizes.iter().filter(|&&size| size > 0).count() as u64),
+        };
+        let rooms: Vec<_> = self.pieces.iter().map(room).collect();
         let mut counts: Vec<u64> = rooms.iter().map(|room| room.0).collect();
         let claim = |at: usize, count: u64| {
             (count < rooms[at].1).then(|| (self.pieces[at].level(count as usize + 1).lo, at))

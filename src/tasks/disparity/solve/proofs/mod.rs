@@ -3,10 +3,11 @@
 pub mod branch;
 pub mod exact;
 pub mod floor;
+pub mod gates;
 pub mod packing;
 pub mod path;
 pub mod scan;
 pub mod spot;
 
 use super::cutting::patch;
-use super::{Bounds, Floor, Map, Record, Span, bits, bounds};
+use super::{Bounds, Floor, Map, Record, Span, bits, bounds, sides};

@@ -31,6 +31,7 @@ enum Job {
 pub(super) struct Cutter<'a> {
     map: &'a Map,
     job: Job,
+    window: Span,
     beam: Beam,
     carver: Carver<'a>,
     region: Vec<u32>,
@@ -41,7 +42,15 @@ pub(super) struct Cutter<'a> {
 impl<'a> Cutter<'a> {
     pub fn new(map: &'a Map, params: Params, rng: Stream) -> Self {
         let carver = Carver::new(map, params, rng);
-        Self { map, job: Job::None, beam: Beam::default(), carver, region: Vec::new(), keep: 0 }
+        Self {
+            map,
+            job: Job::None,
+            window: Span::default(),
+            beam: Beam::default(),
+            carver,
+            region: Vec::new(),
+            keep: 0,
+        }
     }
 
     /// The provinces that it is working on, the most urgent first.
@@ -62,8 +71,9 @@ impl<'a> Cutter<'a> {
     /// been `trouble`.
     pub fn begin(&mut self, front: &mut Front, seed: u32, width: f64, trouble: f64) {
         let width = (width * 1.25f64.powf(trouble)).min(WIDEST);
+        self.window = front.window_at(seed, 2.0 * 1.5f64.powf(trouble));
         // The beam needs more hits than the narrowest windows give it. In trouble, both are tried.
-        let narrow = front.window.width() < front.window.hi / 8000;
+        let narrow = self.window.width() < self.window.hi / 8000;
         let spread = 1.0 + self.carver.rng.random_range(-0.5..0.5) * (trouble / 4.0).min(1.0);
         let listable = if narrow { 12.0 * spread } else { (18.0 * spread).max(15.0) };
         let grain = front.grain(seed) as f64;
@@ -88,7 +98,7 @@ impl<'a> Cutter<'a> {
         mut horizon: usize,
         grown: bool,
     ) {
-        let (window, area, mut rest) = (front.window, &mut self.beam.area, front.rest(seed));
+        let (window, area, mut rest) = (self.window, &mut self.beam.area, front.rest(seed));
         front.survey(seed, 2 * horizon + 8, area, &mut self.carver.rng);
         let voters = area.voters.iter().sum();
         if area.closed() {
@@ -110,7 +120,7 @@ impl<'a> Cutter<'a> {
 
     fn begin_large(&mut self, front: &mut Front, seed: u32, width: f64, trouble: f64) {
         let noise = 1.0 + (0.5 * trouble.min(2.0) * self.carver.rng.random::<f64>()) as f32;
-        let (window, mut rest) = (front.window, front.rest(seed));
+        let (window, mut rest) = (self.window, front.rest(seed));
         let closed = front.outline(seed, noise, &mut self.region, &mut self.carver.rng);
         if closed {
             rest =

@@ -148,6 +148,18 @@ impl<'a> Front<'a> {
         self.rests[self.piece[province as usize] as usize]
     }
 
+    /// The window for the piece of `province`. Where the means of the pieces set the window, one
+    /// lies near an end, and its districts may stray only `skew` times as far toward the other.
+    pub fn window_at(&self, province: u32, skew: f64) -> Span {
+        let (Span { lo, hi }, mean) = (self.window, self.rest(province).mean);
+        let near = (mean - lo as f64).min(hi as f64 - mean);
+        if self.rests.len() == 1 || near < 0.0 {
+            return self.window;
+        }
+        let far = skew * (near + 1.0);
+        self.window.and(Span { lo: (mean - far) as u64, hi: (mean + far) as u64 })
+    }
+
     /// Fills the queue with the free provinces that `start` reaches, and their distances, until
     /// `enough` says so of the latest one and their number.
     fn flood(&mut self, start: u32, mut enough: impl FnMut(u32, usize) -> bool) {

@@ -15,7 +15,8 @@ mod sweeper;
 
 use super::aim::Aim;
 use super::cutting::{Carver, Cut, patch};
-use super::{Bounds, Floor, Map, Params, Record, Span, bits};
+use super::schedule::gap;
+use super::{Bounds, Canvas, Canvases, Floor, Map, Params, Record, Span, bits};
 use crate::search::Search;
 use sweeper::{Sweeper, Swept};
 
@@ -27,20 +28,25 @@ const MOST_PROVINCES: usize = 4_000_000;
 
 pub(super) struct Sweeping<'a> {
     map: &'a Map,
-    floor: &'a Floor,
+    canvases: &'a Canvases<'a>,
     team: Vec<Sweeper<'a>>,
 }
 
 impl<'a> Sweeping<'a> {
-    pub fn new(map: &'a Map, floor: &'a Floor) -> Self {
-        Self { map, floor, team: Vec::new() }
+    pub fn new(map: &'a Map, canvases: &'a Canvases) -> Self {
+        Self { map, canvases, team: Vec::new() }
     }
 
     /// Runs one round. Returns a plan if it ends one that misses its window in places.
     pub fn advance(&mut self, record: &mut Record, search: &mut Search) -> Option<Vec<u32>> {
         while self.team.len() < search.workers().min(1 + MOST_PROVINCES / self.map.provinces()) {
-            let streams = [search.stream(), search.stream()];
-            self.team.push(Sweeper::new(self.map, self.floor, Params::of(search), streams));
+            let (number, params) = (self.team.len(), Params::of(search));
+            self.team.push(Sweeper::new(
+                self.canvases,
+                number,
+                params,
+                [search.stream(), search.stream()],
+            ));
         }
         search.round(1, &mut self.team, |sweeper, meter| sweeper.work(&record.bounds, meter));
         let mut to_mend = None;

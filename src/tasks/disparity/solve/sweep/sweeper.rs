@@ -1,12 +1,12 @@
 //! One worker, which makes one sweep after another.
 
-use rand::Rng;
+use rand::{Rng, SeedableRng};
 
 use super::beam::Outcome;
 use super::cutter::Cutter;
 use super::front::Front;
 use super::pace::{self, Pace};
-use super::{Bounds, Floor, Map, Params};
+use super::{Bounds, Canvas, Canvases, Params, gap};
 use crate::search::{Meter, Stream};
 
 /// The least and the most width of a beam where there has been no trouble.
@@ -46,8 +46,8 @@ pub(super) struct Swept {
 }
 
 pub(super) struct Sweeper<'a> {
-    map: &'a Map,
-    floor: &'a Floor,
+    canvases: &'a Canvases<'a>,
+    canvas: Canvas<'a>,
     params: Params,
     rng: Stream,
     cutter: Cutter<'a>,
@@ -61,12 +61,17 @@ pub(super) struct Sweeper<'a> {
 }
 
 impl<'a> Sweeper<'a> {
-    pub fn new(map: &'a Map, floor: &'a Floor, params: Params, streams: [Stream; 2]) -> Self {
-        let [rng, other] = streams;
-        let (cutter, width) = (Cutter::new(map, params, other), WIDTHS.0);
+    pub fn new(
+        canvases: &'a Canvases,
+        number: usize,
+        params: Params,
+        streams: [Stream; 2],
+    ) -> Self {
+        let ([rng, other], canvas) = (streams, canvases.get(number));
+        let (cutter, width) = (Cutter::new(canvas.map, params, other), WIDTHS.0);
         Self {
-            map,
-            floor,
+            canvases,
+            canvas,
             params,
             rng,
             cutter,
@@ -79,7 +84,15 @@ impl<'a> Sweeper<'a> {
     }
 
     /// Works until the round or a sweep ends.
-    pub fn work(&mut self, bounds: &Bounds, meter: &mut Meter) {
+    pub fn work(&mut self, real: &Bounds, meter: &mut Meter) {
+        let own = self.canvas.bounds.map(|bounds| bounds.with_best(real.best));
+        let bounds = own.as_ref().unwrap_or(real);
+        // A canvas is left once its own bound is nearly all that parts the plan from the real one.
+        if own.is_some() && gap(bounds) < 0.1 * gap(real) {
+            self.run = None;
+            self.change_canvas(meter);
+            return;
+        }
         while meter.running() {
             let (before, mut run) = (meter.spent(), self.resume(bounds));
             if self.cutter.claim().is_empty()
@@ -102,6 +115,9 @@ impl<'a> Sweeper<'a> {
                 self.slack = run.pace.next_slack();
                 let misfits = !run.front.fits(run.pace.base);
                 self.swept = Some(Swept { plan: run.front.plan, misfits });
+                if misfits {
+                    self.change_canvas(meter);
+                }
                 return;
             }
             if run.pace.give_way(bounds, (self.work as f64 * self.params.patience) as u64) {
@@ -111,10 +127,24 @@ impl<'a> Sweeper<'a> {
             run.front.window = run.pace.window();
             if run.pace.hopeless() || !bounds.worth_trying(run.pace.base) {
                 self.slack = pace::cautious(self.slack.powf(0.6));
+                if self.change_canvas(meter) {
+                    return;
+                }
             } else {
                 self.run = Some(run);
             }
         }
+    }
+
+    /// Takes another canvas for the next sweep, and says whether there was one.
+    fn change_canvas(&mut self, meter: &mut Meter) -> bool {
+        if self.canvases.count() < 2 {
+            return false;
+        }
+        self.canvas = self.canvases.get(self.rng.random_range(0..self.canvases.count()));
+        self.cutter = Cutter::new(self.canvas.map, self.params, Stream::from_rng(&mut self.rng));
+        meter.spend(100 * self.canvas.map.provinces() as u64);
+        true
     }
 
     /// The sweep that is under way, or a new one if there is none or others have passed it.
@@ -125,12 +155,12 @@ impl<'a> Sweeper<'a> {
             None => {}
         }
         self.cutter.rest();
-        let budget = 30_000 * self.map.provinces() as u64 + self.work;
-        let pace = Pace::new(bounds, self.slack, self.map.districts, budget);
+        let budget = 30_000 * self.canvas.map.provinces() as u64 + self.work;
+        let pace = Pace::new(bounds, self.slack, self.canvas.map.districts, budget);
         Run {
-            front: Front::new(self.map, self.floor, pace.window(), &mut self.rng),
+            front: Front::new(self.canvas.map, self.canvas.floor, pace.window(), &mut self.rng),
             pace,
-            trouble: vec![0; self.map.provinces()],
+            trouble: vec![0; self.canvas.map.provinces()],
             setbacks: 0,
         }
     }
@@ -160,7 +190,7 @@ impl<'a> Sweeper<'a> {
         if found && trouble > 1 {
             run.front.reorient(spot, false);
         }
-        if self.map.provinces() > 6 * self.map.districts {
+        if self.canvas.map.provinces() > 6 * self.canvas.map.districts {
             run.set_back(spot, &mut self.rng);
         }
     }

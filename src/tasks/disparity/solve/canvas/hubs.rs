@@ -2,9 +2,12 @@
 //!
 //! A province with very many neighbours, such as a river, puts far places two steps apart, and
 //! districts drawn by distance then come out as thin strips along it. Here it keeps only one
-//! short stretch of its border with each area. A plan for this map is one for the real map too.
+//! short stretch of its border with each area.
 
-use super::Map;
+use rand::Rng;
+
+use super::{Map, sweep};
+use crate::search::Stream;
 
 /// A province with more neighbours than this is a hub.
 const HUB: usize = 40;
@@ -12,11 +15,14 @@ const HUB: usize = 40;
 /// How many provinces of one area a hub stays in touch with.
 const STRETCH: usize = 10;
 
-/// None if the map has no hubs.
-pub(super) fn without_hubs(map: &Map) -> Option<Map> {
-    let hub = |province: u32| map.neighbours(province as usize).len() > HUB;
+pub(super) fn is_hub(map: &Map, province: u32) -> bool {
+    map.neighbours(province as usize).len() > HUB
+}
+
+/// Each stretch lies toward one end of its area, which is either end if it is to `vary`.
+pub(super) fn thinned(map: &Map, vary: bool, rng: &mut Stream) -> Map {
+    let hub = |province: u32| is_hub(map, province);
     let provinces = 0..map.provinces() as u32;
-    provinces.clone().find(|&province| hub(province))?;
     // Areas are swept one after another, so a hub meets each of them in one run. It keeps the
     // first provinces of that run, which lie together where the sweep reached it.
     let mut seen: Vec<bool> = provinces.clone().map(hub).collect();
@@ -27,7 +33,11 @@ pub(super) fn without_hubs(map: &Map) -> Option<Map> {
             let hubs = map.neighbours(start as usize).iter().filter(|&&next| hub(next));
             borders.extend(hubs.map(|&next| (start, next)));
         } else if !seen[start as usize] {
-            for province in super::proofs::floor::sweep(map, start, &mut seen) {
+            let mut area = sweep(map, start, &mut seen);
+            if vary && rng.random() {
+                area.reverse();
+            }
+            for province in area {
                 for &next in map.neighbours(province as usize) {
                     let contact = &mut contacts[next as usize];
                     *contact = (start, if contact.0 == start { contact.1 + 1 } else { 1 });
@@ -38,5 +48,5 @@ pub(super) fn without_hubs(map: &Map) -> Option<Map> {
             }
         }
     }
-    Some(Map::new(map.districts, map.voters.clone(), &borders))
+    Map::new(map.districts, map.voters.clone(), &borders)
 }
