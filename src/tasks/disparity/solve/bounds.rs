@@ -68,12 +68,15 @@ impl Bounds {
         self.open.splice(from..to, new.into_iter().flatten());
     }
 
-    /// Raises the bound by one step with a quick test, which is false only of windows that hold
-    /// no plan. Returns false if the test allows the bound's own window.
-    pub fn tighten(&mut self, allows: impl FnMut(Span) -> bool) -> bool {
-        let least = Some(self.least()).filter(|least| least.beats(self.best));
-        let refuted = least.and_then(|least| widest(least, self.best.hi, allows));
-        refuted.inspect(|&window| self.refute(window)).is_some()
+    /// Raises the bound with a quick test, which is false only of windows that hold no plan. It
+    /// stops after so many `steps`, or once the test allows the bound's own window.
+    pub fn tighten(&mut self, steps: u64, mut allows: impl FnMut(Span) -> bool) {
+        for _ in 0..steps {
+            let least = Some(self.least()).filter(|least| least.beats(self.best));
+            let refuted = least.and_then(|least| widest(least, self.best.hi, &mut allows));
+            let Some(window) = refuted else { return };
+            self.refute(window);
+        }
     }
 
     /// Whether `window` might hold a plan, which would then be better than the best.

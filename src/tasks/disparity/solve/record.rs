@@ -44,15 +44,10 @@ impl<'a> Record<'a> {
         mut allows: impl FnMut(Span) -> bool,
     ) {
         search.alone(5, |meter| {
-            let mut allows = |window| {
+            self.bounds.tighten((STEP / cost).clamp(2, 1000), |window| {
                 meter.spend(cost);
                 meter.halted() || allows(window)
-            };
-            for _ in 0..(STEP / cost).clamp(2, 1000) {
-                if !self.bounds.tighten(&mut allows) {
-                    break;
-                }
-            }
+            });
         });
     }
 

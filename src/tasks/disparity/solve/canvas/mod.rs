@@ -78,8 +78,8 @@ impl<'a> Canvases<'a> {
             }
         }
         let map = hubs::thinned(parted.as_ref().unwrap_or(real), at > 0, rng);
-        let bounds = parted.map(|_| parting::bounds_on(&map, &self.bounds));
         let floor = Floor::new(&map);
+        let bounds = parted.map(|_| parting::bounds_on(&map, &floor, &self.bounds));
         (map, floor, bounds)
     }
 }

@@ -33,21 +33,17 @@ pub(super) fn part(map: &Map, bounds: &Bounds, rng: &mut Stream) -> Option<Map> 
     let short = due.partition_point(|due| due.share < 0.0);
     let ways = due.iter().take(short.clamp(1, 8)).map(|due| {
         let map = cut_off(map, due, rng);
-        let width = if short > 1 { bounds_on(&map, bounds).least().width() } else { 0 };
+        let width =
+            if short > 1 { bounds_on(&map, &Floor::new(&map), bounds).least().width() } else { 0 };
         (width as f64 * rng.random_range(1.0..2.0), map)
     });
     ways.min_by(|a, b| a.0.total_cmp(&b.0)).map(|way| way.1)
 }
 
 /// What `bounds` become on a map that has lost borders.
-pub(super) fn bounds_on(map: &Map, bounds: &Bounds) -> Bounds {
-    let (floor, mut bounds) = (Floor::new(map), bounds.clone());
-    let mut gates = Gates::new(map, &floor);
-    for _ in 0..(STEP / 100 / gates.cost()).min(100) {
-        if !bounds.tighten(|window| gates.allows(window)) {
-            break;
-        }
-    }
+pub(super) fn bounds_on(map: &Map, floor: &Floor, bounds: &Bounds) -> Bounds {
+    let (mut gates, mut bounds) = (Gates::new(map, floor), bounds.clone());
+    bounds.tighten((STEP / 100 / gates.cost()).min(100), |window| gates.allows(window));
     bounds
 }
 
@@ -89,7 +85,7 @@ fn cut_off(map: &Map, Due { side, share }: &Due, rng: &mut Stream) -> Map {
     taken.iter().for_each(|&province| inside[province as usize] = false);
     let mut borders = Vec::new();
     for province in 0..map.provinces() {
-        let near = map.neighbours(province).iter();
+        let near = map.neighbours(province).iter().filter(|&&next| province < next as usize);
         let kept = near.filter(|&&next| inside[province] == inside[next as usize]);
         borders.extend(kept.map(|&next| (province as u32, next)));
     }

@@ -42,7 +42,7 @@ impl Path {
         let mut best = record.bounds.best;
         let mut found = None;
         search.alone(1, |meter| {
-            record.bounds.tighten(|window| {
+            record.bounds.tighten(1, |window| {
                 let fits = self.decide(window, meter);
                 if fits == Some(true) && window.beats(best) {
                     (best, found) = (window, Some(self.plan(window)));
