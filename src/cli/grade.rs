@@ -76,7 +76,7 @@ impl Grade {
         let answer = flags::answer(problem, &self.output)?;
         let details = match problem.grade(&answer) {
             Ok(grade) => {
-                outcome.accept(problem, task.goal(), &grade, None);
+                outcome.accept(problem, task.goal_under(options), &grade, None);
                 self.verbose.then(|| problem.explain(&answer))
             }
             Err(Rejection::Invalid(reason)) => {

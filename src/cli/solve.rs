@@ -75,7 +75,7 @@ impl Solve {
                 Some(temporary) => temporary.finish(written).map_err(Stop::Failed)?,
                 None => return print::ended(written).map(|()| Status::Done),
             }
-            outcome.accept(problem, task.goal(), &Grade::default(), None);
+            outcome.accept(problem, task.goal_under(&options), &Grade::default(), None);
             outcome.state = State::Improved;
         } else {
             let file = output.filter(|&file| !AtomicFile::is_stream(file));
@@ -89,7 +89,7 @@ impl Solve {
             let watch = InputWatch::after_reading(&self.input, others);
             let request = Request {
                 problem,
-                goal: task.goal(),
+                goal: task.goal_under(&options),
                 settings: &settings,
                 seed: self.search.seed.unwrap_or(1),
                 began,

@@ -53,6 +53,10 @@ impl Case {
         self.kind.task()
     }
 
+    pub fn goal(&self) -> Goal {
+        self.task().goal_under(&self.options)
+    }
+
     pub fn external(&self) -> Option<&External> {
         match &self.kind {
             Kind::Compiled(_) => None,

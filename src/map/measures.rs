@@ -57,7 +57,7 @@ impl PlanMeasures {
             ("ratio", self.ratio()),
             ("polsby_popper", self.polsby_popper.map(Value::real)),
         ];
-        all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+        all.into_iter().filter_map(|(name, value)| Some((name.into(), value?))).collect()
     }
 }
 

@@ -67,7 +67,7 @@ impl<'a> CaseStore<'a> {
         input: &'a CaseInput,
         listener: &'a dyn Listener,
     ) -> Result<Self, Fault> {
-        let goal = case.task().goal();
+        let goal = case.goal();
         let mut progress = checkpoint(case, &case.output, &|warning| listener.warn(&warning));
         let guessed_options = progress.state.proofs.options.is_none();
         input.adopt(&mut progress.state);

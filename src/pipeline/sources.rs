@@ -139,7 +139,7 @@ impl Source {
         case: &Case,
     ) -> Result<Stored, Fault> {
         let (Some(zip), Some(number)) = (&self.zip, file.member) else {
-            return AnswerFile::new(&file.path, problem, case.task().goal()).read();
+            return AnswerFile::new(&file.path, problem, case.goal()).read();
         };
         let mut zip = zip.lock().unwrap_or_else(PoisonError::into_inner);
         let bytes = zip.by_index(number).map_err(io::Error::from).and_then(|member| {

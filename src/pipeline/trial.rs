@@ -91,7 +91,7 @@ impl Trial<'_> {
     fn search(self, keep: Keep) -> Result<TrialResult, Fault> {
         let supervisor = Supervisor {
             problem: &*self.input.problem,
-            goal: self.case.task().goal(),
+            goal: self.case.goal(),
             began: Instant::now(),
             limit: Some(self.limit),
             start: None,

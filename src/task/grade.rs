@@ -11,9 +11,9 @@ use crate::search::{Goal, Origin, Value};
 pub struct Grade {
     /// None for a task with one right answer.
     pub(crate) value: Option<Value>,
-    /// Of two answers with one objective, that with less of this is better. A bound says
-    /// nothing of it, so an answer that has one is never settled by a proof.
-    pub(crate) tie_break: Option<u64>,
+    /// Of two answers with one objective, that with less of these, in their order, is better. A
+    /// bound says nothing of them, so an answer that has any is never settled by a proof.
+    pub(crate) tie_breaks: Vec<Value>,
     pub(crate) measures: Measures,
     /// The answer has full marks, and there is nothing left to find.
     pub(crate) full: bool,
@@ -29,7 +29,7 @@ pub struct Grade {
 }
 
 /// Figures of an answer beside its objective, by name.
-pub(crate) type Measures = Vec<(&'static str, Value)>;
+pub(crate) type Measures = Vec<(String, Value)>;
 
 /// What can be said of an answer that breaks the rules.
 #[derive(Default)]
@@ -47,7 +47,7 @@ impl Grade {
 
     /// Adds a figure that the JSON and the report show under `name`. It decides nothing.
     pub fn with_measure(mut self, name: &'static str, value: Value) -> Self {
-        self.measures.push((name, value));
+        self.measures.push((name.into(), value));
         self
     }
 
@@ -62,7 +62,7 @@ impl Grade {
     pub(crate) fn improves_on(&self, other: &Self, goal: Goal) -> bool {
         match (&self.value, &other.value) {
             (Some(new), Some(old)) if self.accepted == other.accepted => {
-                goal.prefers(new, old) || new == old && self.tie_break < other.tie_break
+                goal.prefers(new, old) || new == old && self.tie_breaks < other.tie_breaks
             }
             _ => self.full && !other.full,
         }
@@ -76,7 +76,7 @@ impl Grade {
     /// Whether the answer is right, or as good as the bound or the target, and so needs no more
     /// search.
     pub(crate) fn settles(&self, [bound, target]: [Option<&Value>; 2], goal: Goal) -> bool {
-        let aims = [bound.filter(|_| self.tie_break.is_none()), target];
+        let aims = [bound.filter(|_| self.tie_breaks.is_empty()), target];
         self.full || aims.into_iter().any(|aim| self.meets(aim, goal))
     }
 

@@ -26,6 +26,12 @@ pub trait Task: Send + Sync {
     /// Which way the objective is better.
     fn goal(&self) -> Goal;
 
+    /// Which way it is better for a task whose options choose the objective.
+    #[doc(hidden)]
+    fn goal_under(&self, _options: &Options) -> Goal {
+        self.goal()
+    }
+
     /// Reads and checks one input.
     fn read(&self, input: &Input) -> Result<Box<dyn Problem>, Fault>;
 

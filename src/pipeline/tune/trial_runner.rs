@@ -41,7 +41,7 @@ impl<'a> TrialRunner<'a> {
     ) -> Result<Self, Fault> {
         let open = |(case, input)| CaseStore::open(case, input, listener).map(Mutex::new);
         let stores = tuning.cases.iter().copied().zip(input).map(open).collect::<Result<_, _>>()?;
-        let goals = tuning.cases.iter().map(|case| case.task().goal()).collect();
+        let goals = tuning.cases.iter().map(|case| case.goal()).collect();
         Ok(Self { tuning, input, stores, goals, trial, listener, first_failure: Once::new() })
     }
 

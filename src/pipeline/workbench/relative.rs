@@ -48,7 +48,7 @@ pub(crate) struct RunSummary {
 impl StoredBests {
     pub fn new<'a>(cases: impl IntoIterator<Item = (&'a Case, &'a Outcome)>) -> Self {
         let best = |(case, outcome): (&Case, &Outcome)| {
-            let (goal, input) = (case.task().goal(), outcome.input.clone());
+            let (goal, input) = (case.goal(), outcome.input.clone());
             (case.name.clone(), StoredBest { score: outcome.score(), goal, input })
         };
         Self(cases.into_iter().map(best).collect())

@@ -225,7 +225,7 @@ impl Entry<'_> {
 fn stored_bests(entries: &[Entry], settled: &[Settled]) -> StoredBests {
     let mut bests = HashMap::<&str, (Option<Score>, Goal, InputId)>::new();
     for (Entry { case, .. }, one) in entries.iter().zip(settled) {
-        let first = || (None, case.task().goal(), one.recorded.input.clone());
+        let first = || (None, case.goal(), one.recorded.input.clone());
         let (best, goal, _) = bests.entry(&case.name).or_insert_with(first);
         if let Ok(Some(score)) = &one.stored
             && best.as_ref().is_none_or(|best| score.beats(best, *goal))
@@ -272,7 +272,7 @@ fn record(
             TriedCase {
                 last: lasts.remove(&case.name),
                 relative: bests.relative(&recorded),
-                goal: case.task().goal(),
+                goal: case.goal(),
                 improved: improved.load(Relaxed) && recorded.score == best,
                 best,
                 reason,

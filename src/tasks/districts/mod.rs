@@ -120,7 +120,8 @@ impl Problem for Districting {
             measures.perimeter = Some(value.to_f64());
         }
         let tie_break = (self.measure != Measure::CutEdges).then_some(measures.cut_edges);
-        Ok(Grade { tie_break, ..self.map.grade(value, &plan, &measures, answer) })
+        let tie_breaks = Vec::from_iter(tie_break.map(Value::whole));
+        Ok(Grade { tie_breaks, ..self.map.grade(value, &plan, &measures, answer) })
     }
 
     fn solve(&self, search: &mut Search) -> Result<(), Fault> {
