@@ -48,13 +48,16 @@
 //! `examples/tour.rs` has options, a second file, measures, points and a picture.
 
 #![warn(missing_docs)]
+// The shared modules hold some items that only the built-in tasks use.
+#![cfg_attr(not(feature = "built-in"), allow(dead_code, unused_imports, unused_macros))]
 
 mod cli;
 mod config;
 mod fault;
-#[cfg(any(test, fuzzing))]
+#[cfg(all(any(test, fuzzing), feature = "built-in"))]
 #[doc(hidden)]
 pub mod hostile;
+#[cfg(feature = "built-in")]
 mod map;
 mod os;
 mod pipeline;

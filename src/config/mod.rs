@@ -10,7 +10,7 @@ mod job;
 mod layers;
 mod overwrite;
 mod ranges;
-#[cfg(test)]
+#[cfg(all(test, feature = "built-in"))]
 mod reference;
 pub(crate) mod settings;
 pub(crate) mod time;

@@ -4,6 +4,7 @@ pub(crate) mod figure;
 mod grade;
 mod input;
 pub(crate) mod options;
+mod private;
 
 use std::fs::File;
 use std::io;
@@ -14,6 +15,7 @@ pub use grade::{Grade, Points, Rejection};
 pub use input::Input;
 pub(crate) use input::Notes;
 pub use options::{Options, TaskOption};
+pub(crate) use private::{PrivateProblem, PrivateTask};
 
 use crate::Fault;
 use crate::search::{Goal, Parameter, Search, Stream, Value};
@@ -25,12 +27,6 @@ pub trait Task: Send + Sync {
 
     /// Which way the objective is better.
     fn goal(&self) -> Goal;
-
-    /// Which way it is better for a task whose options choose the objective.
-    #[doc(hidden)]
-    fn goal_under(&self, _options: &Options) -> Goal {
-        self.goal()
-    }
 
     /// Reads and checks one input.
     fn read(&self, input: &Input) -> Result<Box<dyn Problem>, Fault>;
@@ -66,6 +62,19 @@ pub trait Task: Send + Sync {
     fn starter_files(&self) -> &'static [(&'static str, &'static str)] {
         &[]
     }
+
+    /// All else that only built-in tasks have.
+    #[doc(hidden)]
+    fn private(&self) -> &dyn PrivateTask {
+        &()
+    }
+}
+
+impl dyn Task + '_ {
+    /// Which way the objective is better under these options.
+    pub(crate) fn goal_under(&self, options: &Options) -> Goal {
+        self.private().goal_under(options).unwrap_or(self.goal())
+    }
 }
 
 /// The project's files at these paths, for [`Task::starter_files`].
@@ -100,8 +109,7 @@ pub trait Problem: Send + Sync {
         Points::Unknown
     }
 
-    /// The points that are full marks.
-    #[doc(hidden)]
+    /// The points that are full marks. The report advises no more search for a case that has them.
     fn most_points(&self) -> Option<u32> {
         None
     }
@@ -149,6 +157,12 @@ pub trait Problem: Send + Sync {
     #[doc(hidden)]
     fn write_exact(&self, _out: &File) -> Option<io::Result<()>> {
         None
+    }
+
+    /// All else that only built-in tasks have.
+    #[doc(hidden)]
+    fn private(&self) -> &dyn PrivateProblem {
+        &()
     }
 }
 
