@@ -53,7 +53,8 @@ impl Solve {
         for (key, value) in &self.search.set {
             settings::set(&mut settings, task.parameters(), key, value).map_err(Stop::usage)?;
         }
-        let options = given.options(task, &tasks.0, [output, self.start.as_deref()])?;
+        let mut options = given.options(task, &tasks.0, [output, self.start.as_deref()])?;
+        options.writes_answer = true;
         self.search.threads.start();
         let mut others = Vec::new();
         let problem = pipeline::load(task, &self.input, &options, &Progress::new(), |_, notes| {

@@ -34,13 +34,13 @@ pub(super) fn declare(
 }
 
 fn argument(option: &TaskOption, flag: &'static str) -> Arg {
-    let is_list = matches!(option.kind, Kind::List);
+    let is_list = matches!(option.kind, Kind::List | Kind::Several);
     Arg::new(format!("{PREFIX}{}", option.key))
         .long(flag)
         .value_name(option.value_name)
         .help(option.help)
         .action(if is_list { ArgAction::Append } else { ArgAction::Set })
-        .allow_hyphen_values(is_list)
+        .allow_hyphen_values(matches!(option.kind, Kind::List))
         .allow_negative_numbers(true)
 }
 

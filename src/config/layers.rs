@@ -133,7 +133,7 @@ impl<'a> Layers<'a> {
             None => external::argument(item),
         };
         match (option.kind, value.get_ref()) {
-            (options::Kind::List, toml::Value::Array(items)) => {
+            (options::Kind::List | options::Kind::Several, toml::Value::Array(items)) => {
                 Ok(items.iter().map(item).collect())
             }
             (options::Kind::List, _) => Err("this must be a list, between [ and ]".into()),

@@ -1,8 +1,10 @@
 //! The attributes of the units, whatever format they came in.
 
+use std::path::PathBuf;
+
 use serde_json::value::RawValue;
 
-use super::json::{self, Object};
+use super::json::Object;
 use crate::os::threads;
 use crate::{Fault, text};
 
@@ -17,6 +19,17 @@ pub(super) struct Attributes {
     ends: Vec<usize>,
     /// The attributes that are left out because they cannot be read, each with the reason.
     pub unreadable: Vec<(String, String)>,
+    pub table: Option<JoinedTable>,
+}
+
+/// What messages need to know of the table that some attributes came from.
+pub(super) struct JoinedTable {
+    pub path: PathBuf,
+    pub headings: Vec<String>,
+    /// The line of each unit's row.
+    pub lines: Vec<usize>,
+    /// Why a column may not be found, if a heading could not be read.
+    pub garbled: Option<Fault>,
 }
 
 impl Attributes {
@@ -57,7 +70,7 @@ impl Attributes {
             let mut columns = names.map(|_| Column::new());
             for object in (start..self.units().min(start + BATCH)).map(|unit| self.object(unit)) {
                 for (column, name) in columns.iter_mut().zip(names) {
-                    column.extend(name.map(|name| object.get(name)));
+                    column.extend(name.map(|name| object.find(name)));
                 }
             }
             columns
@@ -68,28 +81,47 @@ impl Attributes {
         })
     }
 
+    /// The column with this name, in any letter case.
     pub fn column(&self, name: &str) -> Result<Column<'_>, Fault> {
+        let name = &self.spelling(name);
         let [column] = self.columns([Some(name)]);
         column.ok_or_else(|| self.lacks(name))
     }
 
+    /// The first unit's attributes, and those that cannot be read.
+    fn names(&self) -> Vec<String> {
+        let first = self.object(0);
+        let readable = first.leaves().into_iter().map(|(name, _)| name.into_owned());
+        readable.chain(self.unreadable.iter().map(|(name, _)| name.clone())).collect()
+    }
+
     /// `name` as the first unit spells it, if that differs only in letter case.
     pub fn spelling(&self, name: &str) -> String {
-        let first = self.object(0);
-        let alike =
-            first.entries().map(|(key, _)| key).filter(|key| key.eq_ignore_ascii_case(name));
-        match Vec::from_iter(alike)[..] {
-            [only] if only == name || !self.has(name) => only.into(),
+        let mut alike = self.names();
+        alike.retain(|own| own.to_lowercase() == name.to_lowercase());
+        match &alike[..] {
+            [only] if only == name || !self.has(name) => only.clone(),
             _ => name.into(),
         }
     }
 
     pub fn has(&self, name: &str) -> bool {
-        let key = json::string(name);
         // Searching the text is much quicker than parsing it, but a key may be escaped.
-        let may = !name.is_ascii() || name.contains('/') || self.text.contains(&key);
+        let ending = format!("{}\"", name.rsplit('.').next().unwrap_or(name));
+        let may = self.text.contains(&ending) || self.text.contains('\\');
         self.unreadable(name).is_some()
-            || may && (0..self.units()).any(|unit| self.object(unit).get(name).is_some())
+            || may && (0..self.units()).any(|unit| self.object(unit).find(name).is_some())
+    }
+
+    /// A fault in a unit's attribute `name`, at its line, if that came from a table.
+    pub fn fault_in_table(&self, name: &str, unit: usize, cause: &str) -> Option<Fault> {
+        let table = self.table.as_ref().filter(|own| own.headings.iter().any(|own| own == name))?;
+        Some(Fault::at(&table.path, format!("line {}: {cause}", table.lines[unit])))
+    }
+
+    /// Why an attribute that is not found may be there after all.
+    pub fn garbled(&self) -> Option<&Fault> {
+        self.table.as_ref()?.garbled.as_ref()
     }
 
     pub fn unreadable(&self, name: &str) -> Option<Fault> {
@@ -106,9 +138,10 @@ impl Attributes {
 
     /// What to say after an attribute that is not found.
     pub fn hint(&self, name: &str) -> String {
-        let first = self.object(0);
-        let unreadable = self.unreadable.iter().map(|(name, _)| &**name);
-        match text::nearest(name, first.entries().map(|(key, _)| key).chain(unreadable)) {
+        if let Some(fault) = self.garbled() {
+            return format!("; {fault}");
+        }
+        match text::nearest(name, self.names().iter().map(String::as_str)) {
             Some(nearest) if nearest == name => String::new(),
             Some(nearest) => format!("; did you mean `{}`?", nearest.escape_debug()),
             None if self.units() == 0 => "; this format has none, but --table adds some".into(),

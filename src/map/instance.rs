@@ -4,11 +4,11 @@ use std::sync::OnceLock;
 
 use serde_json::json;
 
-use super::DualGraph;
 use super::attributes::Attributes;
 use super::names::Names;
 use super::options::Form;
 use super::shapes::{Shapes, Topology};
+use super::{DualGraph, Regions};
 
 /// In place of a district or a unit: none.
 pub(crate) const NOWHERE: u32 = u32::MAX;
@@ -22,26 +22,25 @@ pub(crate) struct Instance {
     pub links: Vec<(u32, u32)>,
     /// The length of the border at each of the graph's slots. A link has 0.
     pub lengths: Option<Vec<f64>>,
-    pub regions: Option<Regions>,
+    /// One for each `--region`.
+    pub layers: Vec<Regions>,
     /// Each unit's district in the old plan: a place in `labels`, or [`NOWHERE`].
     pub old: Option<Vec<u32>>,
-    /// The old plan's labels, and then unused numbers from 1 until there are at least K.
+    /// The labels of the old plan and of the rules, and then unused numbers from 1 until there are
+    /// at least K.
     pub labels: Vec<String>,
+    /// How many of the labels are those of the old plan or of the rules.
+    pub(super) given_labels: usize,
+    /// Whether it matters which district has which label. If not, they are numbered from 1.
+    pub keeps_labels: bool,
     /// The area and the perimeter of each unit.
-    pub(super) sizes: Option<Vec<[f64; 2]>>,
+    pub sizes: Option<Vec<[f64; 2]>>,
     pub(super) layout: Layout,
     pub(super) attributes: Attributes,
     /// How plans are stored.
     pub(super) form: Form,
     /// Whether a plan may be a table.
     pub(super) reads_table: bool,
-}
-
-/// The areas, such as counties, that a plan should keep whole.
-pub(crate) struct Regions {
-    /// Each unit's region, counted from 0. A unit that the file puts in none has one to itself.
-    pub of: Vec<u32>,
-    pub names: Vec<String>,
 }
 
 /// Where the units are.

@@ -168,6 +168,37 @@ impl<'a> Object<'a> {
         self.entries().find(|(name, _)| *name == key).map(|(_, value)| value)
     }
 
+    /// The value of a key, or of one inside another object, as `datasets.census.total` is.
+    pub fn find(&self, path: &str) -> Option<&'a RawValue> {
+        self.get(path).or_else(|| {
+            self.entries().find_map(|(key, value)| {
+                let rest = path.strip_prefix(key)?.strip_prefix('.')?;
+                Self::within(value)?.find(rest)
+            })
+        })
+    }
+
+    /// Every value that is no object, with the path by which [`find`](Self::find) gives it.
+    pub fn leaves(&self) -> Vec<(Cow<'_, str>, &'a RawValue)> {
+        let mut leaves = Vec::new();
+        for (key, value) in self.entries() {
+            match Self::within(value) {
+                Some(inner) => leaves.extend(
+                    inner
+                        .leaves()
+                        .into_iter()
+                        .map(|(path, leaf)| (format!("{key}.{path}").into(), leaf)),
+                ),
+                None => leaves.push((key.into(), value)),
+            }
+        }
+        leaves
+    }
+
+    fn within(value: &'a RawValue) -> Option<Self> {
+        value.get().starts_with('{').then(|| serde_json::from_str(value.get()).ok())?
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = (&str, &'a RawValue)> {
         self.0.iter().map(|(key, value)| (&*key.0, *value))
     }

@@ -26,8 +26,8 @@ pub(crate) struct PlanMeasures {
     pub deviation: Value,
     /// The mean over the districts that have units.
     pub polsby_popper: Option<f64>,
-    /// Each region that is split, with its districts.
-    split_regions: Vec<(u32, Vec<u32>)>,
+    /// For each layer, each region that is split, with its districts.
+    pub split_regions: Vec<Vec<(u32, Vec<u32>)>>,
 }
 
 #[derive(Clone, Default)]
@@ -95,12 +95,13 @@ impl Instance {
         let (total, k) = (graph.population.iter().sum::<u64>(), graph.districts as u128);
         let off =
             districts.iter().map(|own| (u128::from(own.population) * k).abs_diff(total.into()));
-        let split_regions = self.split_regions(of);
-        let splits = split_regions.iter().map(|(_, districts)| districts.len() as u64 - 1).sum();
+        let split_regions = Vec::from_iter(self.layers.iter().map(|layer| layer.split_by(of)));
+        let splits =
+            split_regions.iter().flatten().map(|(_, districts)| districts.len() as u64 - 1).sum();
         PlanMeasures {
             ideal: total as f64 / k as f64,
             cut_edges: districts.iter().map(|district| district.cut_edges).sum::<u64>() / 2,
-            splits: self.regions.as_ref().map(|_| splits),
+            splits: (!self.layers.is_empty()).then_some(splits),
             moved: self.moved(plan),
             perimeter: self.lengths.as_ref().map(|_| perimeter),
             deviation: Value(BigRational::new(BigInt::from(off.max().unwrap_or(0)), total.into())),
@@ -109,16 +110,6 @@ impl Instance {
             districts,
             split_regions,
         }
-    }
-
-    fn split_regions(&self, districts: &[u32]) -> Vec<(u32, Vec<u32>)> {
-        let Some(regions) = &self.regions else { return Vec::new() };
-        let mut pairs = Vec::from_iter(regions.of.iter().copied().zip(districts.iter().copied()));
-        pairs.dedup();
-        pairs.sort_unstable();
-        pairs.dedup();
-        let split = pairs.chunk_by(|a, b| a.0 == b.0).filter(|pairs| pairs.len() > 1);
-        split.map(|pairs| (pairs[0].0, pairs.iter().map(|pair| pair.1).collect())).collect()
     }
 
     fn moved(&self, plan: &Plan) -> Option<u64> {
@@ -173,15 +164,14 @@ impl Instance {
                 score.unwrap_or_default()
             )
         }));
-        let names = self.regions.as_ref().map_or(&[][..], |regions| &regions.names);
-        lines.extend(measures.split_regions.iter().map(|(region, districts)| {
-            let labels = Vec::from_iter(districts.iter().map(|&at| &*plan.labels[at as usize]));
-            format!(
-                "region {} is split among districts {}",
-                names[*region as usize],
-                labels.join(", ")
-            )
-        }));
+        for (layer, split) in self.layers.iter().zip(&measures.split_regions) {
+            let noun = if self.layers.len() > 1 { &layer.layer } else { "region" };
+            lines.extend(split.iter().map(|(region, districts)| {
+                let labels = Vec::from_iter(districts.iter().map(|&at| &*plan.labels[at as usize]));
+                let name = &layer.names[*region as usize];
+                format!("{noun} {name} is split among districts {}", labels.join(", "))
+            }));
+        }
         Diagnosis { measures: measures.named(), lines }
     }
 }

@@ -7,17 +7,21 @@ mod instance;
 mod json;
 mod measures;
 mod names;
+mod numbers;
 pub(crate) mod options;
 mod plan;
 pub(crate) mod practice;
 mod read;
+mod regions;
 mod rows;
 mod shapes;
 
 pub(crate) use graph::{DualGraph, MOST_PEOPLE};
 pub(crate) use instance::{Instance, NOWHERE};
 pub(crate) use measures::PlanMeasures;
-pub(crate) use plan::Plan;
+#[allow(unused_imports)]
+pub(crate) use plan::{Plan, heaviest_matching};
+pub(crate) use regions::Regions;
 
 /// `1 unit`, or `2 units`.
 fn counted(count: usize, noun: &str) -> String {

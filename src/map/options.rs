@@ -35,14 +35,28 @@ pub(crate) const LINKS: TaskOption =
 pub(crate) const REGION: TaskOption = TaskOption::text(
     "region",
     "ATTRIBUTE",
-    "The attribute, such as the county, whose regions' splits are counted",
-);
+    "The attribute, such as the county, whose regions' splits are counted; A+B joins two (repeatable)",
+)
+.kind(Kind::Several);
 
 pub(crate) const FROM: TaskOption =
     TaskOption::text("from", "PLAN", "The old plan: a file, or an attribute");
 
 pub(crate) const TABLE: TaskOption =
     TaskOption::text("table", "FILE.csv", "More attributes, joined on the column that --id names");
+
+pub(crate) const TABLE_ID: TaskOption = TaskOption::text(
+    "table-id",
+    "COLUMN",
+    "The table's column of ids, where it has another name than --id",
+);
+
+pub(crate) const LEAST_BORDER: TaskOption = TaskOption::text(
+    "least-border",
+    "LENGTH",
+    "For shapes: a shorter border, such as 20m or 50ft, counts as a corner",
+)
+.kind(Kind::Checked(|length| kilometres(length).map(drop)));
 
 pub(crate) const LAYER: TaskOption =
     TaskOption::text("layer", "NAME", "The layer of a GeoPackage or a zip that has several");
@@ -74,7 +88,10 @@ pub(crate) const FORMAT: TaskOption = TaskOption::text("format", "FORM", "The fo
 macro_rules! with_map_options {
     ($($own:expr),*) => {{
         use $crate::map::options::*;
-        &[DISTRICTS, POPULATION, ID, LINKS, REGION, FROM, TABLE, LAYER, ENCODING, ISLANDS, FORMAT, $($own),*]
+        &[
+            DISTRICTS, POPULATION, ID, LINKS, REGION, FROM, TABLE, TABLE_ID, LAYER, ENCODING,
+            ISLANDS, LEAST_BORDER, FORMAT, $($own),*
+        ]
     }};
 }
 pub(crate) use with_map_options;
@@ -100,11 +117,26 @@ impl Form {
     }
 }
 
-/// Endings that promise a format in which no plan is read or written.
-const OTHER_ENDINGS: [&str; 16] = [
-    "shp", "shx", "dbf", "prj", "gpkg", "zip", "kml", "kmz", "gml", "topojson", "fgb", "parquet",
-    "xlsx", "xls", "png", "svg",
-];
+/// Endings that promise a format in which no plan is written. Of these, only a zip is read.
+const OTHER_ENDINGS: &str = "shp shx dbf prj cpg gpkg gdb sqlite zip gz 7z tar kml kmz gml gpx dxf \
+    topojson fgb parquet xlsx xls ods docx doc odt rtf pptx pdf ps eps html htm xml png svg jpg jpeg \
+    gif tif tiff webp bmp";
+
+/// A length with its unit, such as `20m`, in km.
+fn kilometres(length: &str) -> Result<f64, String> {
+    let number = length.trim().trim_end_matches(char::is_alphabetic);
+    let unit = match &*length.trim()[number.len()..].to_lowercase() {
+        "m" => Some(0.001),
+        "km" => Some(1.),
+        "ft" => Some(0.000_304_8),
+        "mi" => Some(1.609_344),
+        _ => None,
+    };
+    let number = number.trim().parse().ok().filter(|number| (0.0..f64::INFINITY).contains(number));
+    let length_in_km = number.zip(unit).map(|(number, unit): (f64, f64)| number * unit);
+    length_in_km
+        .ok_or_else(|| format!("{length:?} is not a length in m, km, ft or mi, such as 20m"))
+}
 
 /// The encoding with this name or, as a `.cpg` may have it, this code page.
 pub(super) fn encoding_named(name: &str) -> Option<&'static Encoding> {
@@ -126,10 +158,13 @@ pub(crate) struct MapOptions {
     pub id: Option<String>,
     /// Each is two ids with a comma between them.
     pub links: Vec<String>,
-    pub region: Option<String>,
-    /// The old plan's name, and the path that it has if it is a file.
-    pub from: Option<(String, PathBuf)>,
+    pub regions: Vec<String>,
+    /// The old plan: a file, or an attribute.
+    pub from: Option<String>,
     pub table: Option<PathBuf>,
+    pub table_id: Option<String>,
+    /// In km.
+    pub least_border: Option<f64>,
     pub layer: Option<String>,
     pub encoding: Option<&'static Encoding>,
     pub joins_islands: bool,
@@ -153,12 +188,16 @@ impl MapOptions {
             _ => Form::List,
         };
         let ending = options.answer.as_deref().and_then(Path::extension).unwrap_or_default();
-        if let Some(ending) = OTHER_ENDINGS.iter().find(|other| ending.eq_ignore_ascii_case(other))
-        {
+        let mut others =
+            OTHER_ENDINGS.split_whitespace().filter(|&own| options.writes_answer || own != "zip");
+        if let Some(ending) = others.find(|other| ending.eq_ignore_ascii_case(other)) {
             return Err(Fault::new(format!(
                 "a plan cannot be a .{ending} file: name a .geojson, which QGIS and ogr2ogr can \
                  convert, or a .csv"
             )));
+        }
+        if options.word(&TABLE_ID).is_some() && options.word(&TABLE).is_none() {
+            return Err(Fault::new("`table-id` names a column of `table`, which is not given"));
         }
         let start = options.start.as_deref().and_then(Path::extension);
         Ok(Self {
@@ -166,9 +205,11 @@ impl MapOptions {
             population: options.get(&POPULATION)?,
             id: options.get(&ID)?,
             links: options.list(&LINKS).to_vec(),
-            region: options.get(&REGION)?,
-            from: options.get(&FROM)?.zip(options.path(&FROM)),
+            regions: options.list(&REGION).to_vec(),
+            from: options.get(&FROM)?,
             table: options.path(&TABLE),
+            table_id: options.get(&TABLE_ID)?,
+            least_border: options.word(&LEAST_BORDER).and_then(|length| kilometres(length).ok()),
             layer: options.get(&LAYER)?,
             encoding: options.word(&ENCODING).and_then(encoding_named),
             joins_islands: options.word(&ISLANDS) != Some("apart"),

@@ -12,7 +12,7 @@ const LONGEST_LINE: usize = 1 << 20;
 /// How many rows are looked at to find the separator and the header.
 pub(super) const HEAD: usize = 20;
 
-/// A table, with commas, semicolons, tabs or bars between its cells.
+/// A table, with commas, semicolons, tabs, bars or spaces between its cells.
 #[derive(Clone, Copy)]
 pub(super) struct Rows<'a> {
     text: &'a [u8],
@@ -20,7 +20,8 @@ pub(super) struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    /// The separator is the one that splits most of the first rows.
+    /// The separator is the one that splits most of the first rows. Spaces must split far more
+    /// than any other, since cells and titles hold them too.
     pub fn new(text: &'a [u8]) -> Result<Self, Fault> {
         let mut lines = text.split(|&byte| byte == b'\n' || byte == b'\r');
         if lines.any(|line| line.len() > LONGEST_LINE) {
@@ -32,7 +33,8 @@ impl<'a> Rows<'a> {
             rows.filter(|row| filled(row) > 1).count()
         };
         let delimiter = [b'|', b',', b';', b'\t'].into_iter().max_by_key(splits).unwrap_or(b',');
-        Ok(Self { text, delimiter })
+        let is_spaced = splits(&delimiter) < 2 && splits(&b' ') > 2 * splits(&delimiter);
+        Ok(Self { text, delimiter: if is_spaced { b' ' } else { delimiter } })
     }
 
     /// The rows that are not blank.
@@ -41,14 +43,43 @@ impl<'a> Rows<'a> {
         format.delimiter(self.delimiter).has_headers(false).flexible(true);
         // Reading flexible rows of bytes from memory cannot fail.
         let rows = format.from_reader(self.text).into_byte_records().flatten();
-        rows.filter(|row| !row.as_slice().trim_ascii().is_empty())
+        rows.filter(|row| !row.as_slice().trim_ascii().is_empty()).map(move |row| {
+            if self.delimiter != b' ' {
+                return row;
+            }
+            // Spaces may be repeated to line the columns up.
+            let mut cells = ByteRecord::from_iter(row.iter().filter(|cell| !cell.is_empty()));
+            cells.set_position(row.position().cloned());
+            cells
+        })
+    }
+
+    fn offset(self, row: &ByteRecord) -> usize {
+        let start = row.position().map_or(0, |position| position.byte() as usize);
+        start + self.text[start..].iter().take_while(|byte| b"\r\n".contains(byte)).count()
+    }
+
+    /// The line that each of these rows starts on.
+    pub fn lines(self, rows: &[ByteRecord]) -> Vec<usize> {
+        let ends = Vec::from_iter(memchr::memchr_iter(b'\n', self.text));
+        let line = |offset: usize| 1 + ends.partition_point(|&end| end < offset);
+        rows.iter().map(|row| line(self.offset(row))).collect()
     }
 
     pub fn fault(self, row: &ByteRecord, cause: String) -> Fault {
-        let start = row.position().map_or(0, |position| position.byte() as usize);
-        let blank = self.text[start..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
-        text::fault_at(self.text, start + blank, cause)
+        text::fault_at(self.text, self.offset(row), cause)
     }
+}
+
+/// Says where the text first shows that it is not UTF-8, if it does. UTF-16 has zero bytes.
+pub(super) fn not_utf8(text: &[u8]) -> Option<Fault> {
+    let invalid = str::from_utf8(text).err().map(|error| error.valid_up_to());
+    let at = invalid.or_else(|| memchr::memchr(0, text))?;
+    Some(text::fault_at(
+        text,
+        at,
+        "this is not UTF-8; save the file as UTF-8 (in Excel, CSV UTF-8)",
+    ))
 }
 
 pub(super) fn filled(row: &ByteRecord) -> usize {
@@ -57,7 +88,8 @@ pub(super) fn filled(row: &ByteRecord) -> usize {
 
 /// The column of `row` that has this heading, in any letter case.
 pub(super) fn headed(row: &ByteRecord, heading: &str) -> Option<usize> {
-    row.iter().position(|cell| cell.trim_ascii().eq_ignore_ascii_case(heading.as_bytes()))
+    let heading = heading.trim().to_lowercase();
+    row.iter().position(|cell| String::from_utf8_lossy(cell).trim().to_lowercase() == heading)
 }
 
 /// Whether a spreadsheet would run this cell, with any apostrophes before it taken off.

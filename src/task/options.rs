@@ -38,6 +38,8 @@ pub(crate) enum Kind {
     Choice(&'static [&'static str]),
     /// The flag is repeated; the key holds a list, whose items may be lists of words.
     List,
+    /// The flag may be repeated; the key holds one value, or a list.
+    Several,
     /// The form of stored answers, as names with their file endings. The first is the default.
     /// On the command line, the ending of the answer's file chooses.
     Format(&'static [(&'static str, &'static str)]),
@@ -97,7 +99,7 @@ impl TaskOption {
     /// Whether the option can take `word`.
     pub(crate) fn accepts(&self, word: &str) -> Result<(), String> {
         match self.kind {
-            Kind::Text | Kind::List => Ok(()),
+            Kind::Text | Kind::List | Kind::Several => Ok(()),
             Kind::Whole if word.parse::<u64>().is_ok() => Ok(()),
             Kind::Whole => Err(format!("{word:?} is not a whole number, 0 or more")),
             Kind::Number => word.parse::<Value>().map(drop),
@@ -126,6 +128,8 @@ impl TaskOption {
     fn hashed(&self, words: &[String]) -> Json {
         match self.kind {
             Kind::List => json!(words),
+            // One value is hashed as it was when the option took only one.
+            Kind::Several if words.len() > 1 => json!(words),
             Kind::Whole => json!(words[0].parse::<u64>().ok()),
             _ => json!(words[0]),
         }
@@ -140,6 +144,8 @@ pub struct Options {
     pub(crate) folder: PathBuf,
     /// What the command line names as the answer: the file of `-o`, or the one to grade.
     pub(crate) answer: Option<PathBuf>,
+    /// Whether that file is to be written, and not only read.
+    pub(crate) writes_answer: bool,
     /// What `--start` names.
     pub(crate) start: Option<PathBuf>,
 }

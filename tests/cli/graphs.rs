@@ -100,7 +100,7 @@ fn a_fault_in_a_json_graph_names_its_unit() {
         ),
         ("20.0", "20.5", "unit \"01003\" is \"20.5\", which is fractional"),
         ("20.0", "NaN", "unit \"01003\" is missing"),
-        ("20.0", "\"1,200\"", "which is not a number"),
+        ("20.0", "\"1,200\"", "which has a separator"),
         ("\"TOTPOP\": 20.0,", "", "unit \"01003\" is missing"),
         ("01003", "01001", "two units have the GEOID \"01001\""),
         ("GEOID", "GEOID20", "has no `GEOID`; did you mean `GEOID20`?"),

@@ -14,6 +14,7 @@ mod limits;
 mod manual;
 mod merge;
 mod pack;
+mod plans;
 mod promises;
 mod recovery;
 mod resume;

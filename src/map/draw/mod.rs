@@ -42,7 +42,7 @@ impl Instance {
             }
             Layout::Shapes(layout) => {
                 let painter = outlines::Painter::new(self, layout);
-                let regions = self.regions.as_ref().map(|_| " White lines part the regions.");
+                let regions = self.layers.first().map(|_| " White lines part the regions.");
                 let links = (!self.links.is_empty()).then_some(" Dashed lines are links.");
                 self.maps(
                     &plan,

@@ -62,7 +62,7 @@ impl<'a> Painter<'a> {
         loop {
             let areas = self.areas(districts, count, slack);
             let regions =
-                self.instance.regions.as_ref().map(|regions| self.borders(&regions.of, slack));
+                self.instance.layers.first().map(|regions| self.borders(&regions.of, slack));
             let lines = [
                 (
                     "regions",

@@ -1,5 +1,8 @@
 //! Plans as GeoJSON: each unit's shape and attributes, with the property `district`.
 
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexSet;
 use serde_json::value::RawValue;
 
 use super::{Assignment, Plan};
@@ -32,19 +35,53 @@ pub(super) fn write(
     text.into_bytes()
 }
 
-/// Each unit's feature, up to the value of `district`. An attribute of that name gets `old_` before it.
+/// Each unit's feature, up to the value of `district`.
 fn features(instance: &Instance, shapes: &Shapes) -> Vec<String> {
-    let mut names =
-        std::iter::successors(Some("old_district".to_string()), |name| Some(format!("old_{name}")));
-    let spare = names.find(|name| !instance.attributes.has(name)).unwrap_or_default();
+    let renamed = renamed(instance);
     Vec::from_iter((0..shapes.units()).map(|unit| {
-        let mut text = shapes.feature_opening(unit);
-        for (key, value) in instance.attributes.object(unit).entries() {
-            let key = json::string(if key == "district" { &spare } else { key });
+        let (mut text, object) = (shapes.feature_opening(unit), instance.attributes.object(unit));
+        let mut written = HashSet::new();
+        for (key, value) in object.entries().filter(|(key, _)| written.insert(*key)) {
+            let key = json::string(renamed.get(key).map_or(key, String::as_str));
             text.extend([&*key, ":", if json::was_nan(value) { "null" } else { value.get() }, ","]);
         }
         text + "\"district\":"
     }))
+}
+
+/// The new names of the attributes that GDAL, to which letter case is nothing, would take for
+/// another. `district` gets `old_` before it, and any other a number after it.
+fn renamed(instance: &Instance) -> HashMap<String, String> {
+    let (attributes, mut names) = (&instance.attributes, IndexSet::new());
+    for object in (0..attributes.units()).map(|unit| attributes.object(unit)) {
+        for (key, _) in object.entries() {
+            if !names.contains(key) {
+                names.insert(key.to_string());
+            }
+        }
+    }
+    // The id, or the object that it is in, has the first choice.
+    let id = &instance.names.attribute;
+    names.sort_by_cached_key(|name| (name != id, !id.starts_with(&format!("{name}."))));
+    let mut taken = HashSet::from(["district".to_string()]);
+    let clashing = Vec::from_iter(names.iter().filter(|name| !taken.insert(name.to_lowercase())));
+    let rename = |name: &String| {
+        let mut choices = (1..).map(|count| match name.eq_ignore_ascii_case("district") {
+            true => "old_".repeat(count) + name,
+            false => format!("{name}_{}", count + 1),
+        });
+        (name.clone(), choices.find(|new| taken.insert(new.to_lowercase())).unwrap_or_default())
+    };
+    clashing.into_iter().map(rename).collect()
+}
+
+/// What [`write`] calls the attribute of the ids.
+fn written_id(instance: &Instance) -> String {
+    let id = &instance.names.attribute;
+    let (outer, inner) = id.split_at(id.find('.').unwrap_or(id.len()));
+    let new = outer.eq_ignore_ascii_case("district").then(|| renamed(instance).remove(outer));
+    let is_key = instance.attributes.object(0).get(id).is_some() && !inner.is_empty();
+    new.flatten().filter(|_| !is_key).map_or(id.clone(), |new| new + inner)
 }
 
 /// Features are matched by id or, if the map or the plan has no ids, by their order.
@@ -57,15 +94,13 @@ pub(super) fn read(
     let features = source.document()?.features;
     let features =
         features.ok_or_else(|| Fault::new("the JSON has no `features`, so it is not GeoJSON"))?;
+    let written_id = written_id(instance);
     let rows = json::each(&features, |number, whole, rows| {
         let feature = Feature::read(source, whole)?;
         let properties = feature.properties();
         let object: Object = serde_json::from_str(&properties).unwrap_or_default();
-        let unit = match object
-            .get(&names.attribute)
-            .and_then(json::id)
-            .filter(|_| !names.is_numbered())
-        {
+        let id = object.find(&written_id).or_else(|| object.find(&names.attribute));
+        let unit = match id.and_then(json::id).filter(|_| !names.is_numbered()) {
             Some(id) => {
                 names.find(&id).ok_or_else(|| source.fault(whole, names.stranger(id.as_bytes())))?
             }

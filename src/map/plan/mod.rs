@@ -1,16 +1,24 @@
 //! Plans: reading them in any form without judging them, and writing them.
 
 mod geojson;
+mod given;
 mod labels;
 mod list;
+mod matching;
 mod table;
+#[cfg(test)]
+mod tests;
+mod water;
 
 use labels::Assignment;
-pub(super) use labels::{fresh_labels, label};
+pub(super) use labels::label;
+pub(crate) use matching::heaviest_matching;
 
 use super::attributes::Column;
 use super::options::Form;
-use super::{Instance, PlanMeasures, json};
+use super::read::archive;
+use super::rows::not_utf8;
+use super::{Instance, PlanMeasures, counted, json};
 use crate::search::Value;
 use crate::task::Grade;
 use crate::text::quote;
@@ -22,11 +30,13 @@ const ATTRIBUTE: &[u8] = b"\0attribute ";
 
 /// A plan as it was read. It may break any rule.
 pub(crate) struct Plan {
-    /// The district of each unit: a place in `labels`.
+    /// The district of each unit: a place in `labels`. Only an answer must give each unit one.
     pub districts: Vec<u32>,
     /// What the plan calls its districts, in order. They need not be K.
     pub labels: Vec<String>,
     form: Form,
+    /// How many units it marked as water in no district.
+    water: usize,
 }
 
 impl Plan {
@@ -39,7 +49,7 @@ impl Plan {
         Fault::new(format!(
             "the {} has {}, but must have {wanted}; those with fewest units are {}",
             self.form.name(),
-            super::counted(sizes.len(), "district"),
+            counted(sizes.len(), "district"),
             rarest.join(", ")
         ))
     }
@@ -48,46 +58,63 @@ impl Plan {
 impl Instance {
     /// Reads an answer in any form. It gives every unit a district.
     pub fn read_plan(&self, answer: &[u8]) -> Result<Plan, Fault> {
-        let assignment = || Assignment::new(&self.names, false);
-        if let Some(name) = answer.strip_prefix(ATTRIBUTE) {
-            return from_column(
+        let plan = match answer.strip_prefix(ATTRIBUTE) {
+            Some(name) => from_column(
                 &self.attributes.column(&String::from_utf8_lossy(name))?,
-                assignment(),
-            );
+                Assignment::new(&self.names, false),
+            ),
+            None => archive::plan_in(answer, |file| self.read_answer_file(file)),
+        };
+        self.with_water_shared(plan?)
+    }
+
+    /// What we write is known by its exact form. Only another program's has to be recognised.
+    fn read_answer_file(&self, bytes: &[u8]) -> Result<Plan, Fault> {
+        let assignment = || Assignment::new(&self.names, false);
+        let own_table = || self.reads_table.then(|| table::as_written(bytes, assignment()))?;
+        let own_list = || self.keeps_labels.then(|| list::as_written(bytes, self, assignment()))?;
+        if let Some(plan) = own_table().or_else(own_list) {
+            return Ok(plan);
         }
-        let text = &text::decode(answer);
+        let text = &text::decode(bytes);
         if is_json(text) {
             return geojson::read(text, self, assignment());
         }
-        if let Some(plan) = self.old.as_ref().and_then(|_| list::labels(text, assignment())) {
+        if let Some(plan) =
+            self.keeps_labels.then(|| list::labels(text, self, assignment())).flatten()
+        {
             return Ok(plan);
         }
-        list::numbers(text, self).or_else(|fault| match self.reads_table && list::is_table(text) {
-            true => table::read(text, assignment()),
-            false => Err(fault),
+        list::numbers(text, self).or_else(|fault| {
+            match self.reads_table && list::is_table(text, self) {
+                true => table::read(text, assignment()),
+                false => Err(fault),
+            }
         })
     }
 
-    /// Reads an old plan's file, which may have any labels, and may leave units out.
-    pub(super) fn read_old_plan(&self, bytes: &[u8]) -> Result<Plan, Fault> {
-        let (text, assignment) = (&text::decode(bytes), || Assignment::new(&self.names, true));
-        if is_json(text) {
-            return geojson::read(text, self, assignment());
-        }
-        match list::labels(text, assignment()) {
-            Some(plan) => Ok(plan),
-            None if list::is_table(text) => table::read(text, assignment()),
-            None => Err(Fault::new(format!(
-                "this is neither a table of ids and districts, nor a list with a line for each of \
-                 the {} units",
-                self.graph.units()
-            ))),
-        }
-    }
-
-    /// The old plan that an attribute holds.
-    pub(super) fn old_plan_in(&self, name: &str) -> Result<Plan, Fault> {
-        from_column(&self.attributes.column(name)?, Assignment::new(&self.names, true))
+    /// Reads a plan's file that may have any labels, and may leave units out.
+    fn read_partial_plan(&self, bytes: &[u8]) -> Result<Plan, Fault> {
+        let assignment = || Assignment::new(&self.names, true);
+        archive::plan_in(bytes, |bytes| {
+            let own_list = || list::as_written(bytes, self, assignment());
+            if let Some(plan) = table::as_written(bytes, assignment()).or_else(own_list) {
+                return Ok(plan);
+            }
+            let text = &text::decode(bytes);
+            if is_json(text) {
+                return geojson::read(text, self, assignment());
+            }
+            match list::labels(text, self, assignment()) {
+                Some(plan) => Ok(plan),
+                None if list::is_table(text, self) => table::read(text, assignment()),
+                None => Err(not_utf8(text).unwrap_or(Fault::new(format!(
+                    "this is neither a table of ids and districts, nor a list with a line for each \
+                     of the {} units",
+                    self.graph.units()
+                )))),
+            }
+        })
     }
 
     /// An answer that stands for the plan in the attribute `name`, if there is such an attribute.
@@ -101,7 +128,7 @@ impl Instance {
     }
 
     /// The grade of a valid `answer`, with its measures and the form in which it is stored.
-    /// Districts keep their labels if there is an old plan, and are numbered from 1 if not.
+    /// Districts keep their labels where those matter, and are numbered from 1 if not.
     pub fn grade(
         &self,
         value: Value,
@@ -109,7 +136,7 @@ impl Instance {
         measures: &PlanMeasures,
         answer: &[u8],
     ) -> Grade {
-        let labels = if self.old.is_some() { &plan.labels } else { &self.labels };
+        let labels = if self.keeps_labels { &plan.labels } else { &self.labels };
         let grade = Grade { measures: measures.named(), ..Grade::new(value) };
         let plain = match (self.form, self.layout.shapes()) {
             (Form::Table, _) => table::write(&plan.districts, labels, &self.names),
@@ -117,7 +144,11 @@ impl Instance {
             _ => list::write(&plan.districts, labels),
         };
         let warning = match (plan.form, self.form) {
-            (Form::List, Form::List) if plan.labels[0] == "0" && self.old.is_none() => {
+            _ if plan.water > 0 => Some(format!(
+                "the plan marks {} as water in no district; each is counted with a district near it",
+                counted(plan.water, "unit")
+            )),
+            (Form::List, Form::List) if plan.labels[0] == "0" && !self.keeps_labels => {
                 Some("the answer counts districts from 0, not from 1".into())
             }
             (Form::List, Form::List) => return grade.with_plain(plain, answer),
@@ -134,9 +165,10 @@ impl Instance {
 
 /// Whether the text is meant as GeoJSON. A label or an id may start with a brace, too.
 fn is_json(text: &[u8]) -> bool {
+    let has = |word: &str| memchr::memmem::find(&text[..text.len().min(1024)], word.as_bytes());
     let inside = text.trim_ascii_start().strip_prefix(b"{").map(<[u8]>::trim_ascii_start);
     inside.is_some_and(|inside| inside.starts_with(b"\""))
-        || memchr::memmem::find(&text[..text.len().min(1024)], b"FeatureCollection").is_some()
+        || has("FeatureCollection").and(has("features")).is_some()
 }
 
 fn from_column(column: &Column, mut assignment: Assignment) -> Result<Plan, Fault> {

@@ -1,4 +1,4 @@
-//! Zips that hold a shapefile, a GeoPackage or GeoJSON.
+//! Zips that hold a shapefile, a GeoPackage or GeoJSON, and zips that hold a plan.
 
 use std::io::{Cursor, Read};
 
@@ -7,7 +7,9 @@ use zip::ZipArchive;
 use super::layers::{self, Layer};
 use super::{ShapeFile, foreign, shapefile};
 use crate::Fault;
+use crate::map::Plan;
 use crate::map::options::MapOptions;
+use crate::text::quote;
 
 /// The most that is unpacked from one zip, and from each of its bytes beyond a first few MiB. A
 /// real map stays far below the latter, since coordinates hardly shrink.
@@ -29,11 +31,7 @@ struct Archive<'a> {
 }
 
 pub(super) fn read(bytes: &[u8], options: &MapOptions) -> Result<Unpacked, Fault> {
-    let zip = ZipArchive::new(Cursor::new(bytes))
-        .map_err(|why| Fault::new(format!("the zip is damaged or cut off: {why}")))?;
-    let names = Vec::from_iter(zip.file_names().map(|name| name.replace('\\', "/")));
-    let room = MOST_BYTES.min((32 << 20) + MOST_SWELLING * bytes.len() as u64);
-    let mut archive = Archive { zip, names, room };
+    let mut archive = Archive::open(bytes)?;
     let shapes = archive.with_ending(&["shp", "gpkg", "geojson"]);
     let entries = if shapes.is_empty() { archive.with_ending(&["json"]) } else { shapes };
     if entries.is_empty() {
@@ -55,6 +53,41 @@ pub(super) fn read(bytes: &[u8], options: &MapOptions) -> Result<Unpacked, Fault
     file.map(|file| Unpacked::Shapefile(file.into())).map_err(|why| within(&name, why))
 }
 
+pub(super) fn is_zip(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'P', b'K', 3 | 5, 4 | 6, ..]) && bytes.contains(&0)
+}
+
+/// The plan that `read` finds in a file or, if that is a zip, in its files. The Census Bureau's
+/// have a file for each state, and only the map's own reads.
+pub(in crate::map) fn plan_in(
+    bytes: &[u8],
+    read: impl Fn(&[u8]) -> Result<Plan, Fault>,
+) -> Result<Plan, Fault> {
+    if !is_zip(bytes) {
+        return read(bytes);
+    }
+    let mut archive = Archive::open(bytes)?;
+    let (mut found, mut faults) = (None::<(String, Plan)>, Vec::new());
+    for entry in archive.with_ending(&["txt", "csv", "tsv", "out", "geojson", "json"]) {
+        let name = archive.names[entry].clone();
+        match (read(&archive.unpack(entry)?), &found) {
+            (Err(why), _) => faults.push(within(&name, why).to_string()),
+            (Ok(plan), Some((first, other))) if plan.districts != other.districts => {
+                let [first, name] = [first, &name].map(|name| quote(name.as_bytes()));
+                return Err(Fault::new(format!(
+                    "the zip holds several plans, such as {first} and {name}; unzip it, and name one"
+                )));
+            }
+            (Ok(plan), _) => found = Some((name, plan)),
+        }
+    }
+    found.map(|(_, plan)| plan).ok_or_else(|| match &faults[..] {
+        [] => Fault::new("the zip holds no plan: no .txt, .csv or .geojson"),
+        [only] => Fault::new(only),
+        [first, ..] => Fault::new(format!("no file of the zip is a plan of this map; {first}")),
+    })
+}
+
 /// A fault in the file `name` of a zip.
 pub(super) fn within(name: &str, cause: impl std::fmt::Display) -> Fault {
     Fault::new(format!("{}: {cause}", name.escape_debug()))
@@ -64,7 +97,15 @@ fn ending(name: &str) -> String {
     name.rsplit_once('.').map(|(_, ending)| ending.to_ascii_lowercase()).unwrap_or_default()
 }
 
-impl Archive<'_> {
+impl<'a> Archive<'a> {
+    fn open(bytes: &'a [u8]) -> Result<Self, Fault> {
+        let zip = ZipArchive::new(Cursor::new(bytes))
+            .map_err(|why| Fault::new(format!("the zip is damaged or cut off: {why}")))?;
+        let names = Vec::from_iter(zip.file_names().map(|name| name.replace('\\', "/")));
+        let room = MOST_BYTES.min((32 << 20) + MOST_SWELLING * bytes.len() as u64);
+        Ok(Self { zip, names, room })
+    }
+
     /// macOS adds a hidden file with the same ending for each real one.
     fn with_ending(&self, endings: &[&str]) -> Vec<usize> {
         let is_real =

@@ -9,7 +9,7 @@ use crate::{Fault, text};
 
 pub(super) fn read(input: &Input, options: &MapOptions) -> Result<MapFile, Fault> {
     match input.bytes {
-        [b'P', b'K', 3 | 5, 4 | 6, ..] => match archive::read(input.bytes, options)? {
+        bytes if archive::is_zip(bytes) => match archive::read(input.bytes, options)? {
             Unpacked::Shapefile(file) => file.into_map(input),
             Unpacked::Single(name, bytes) => single(&text::decode(&bytes), input, options)
                 .map(|file| MapFile { offsets: Vec::new(), ..file })

@@ -2,41 +2,57 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::path::Path;
 
 use csv::ByteRecord;
 
 use crate::Fault;
-use crate::map::attributes::Attributes;
+use crate::map::attributes::{Attributes, JoinedTable};
 use crate::map::names::{Names, bare_id};
 use crate::map::options::MapOptions;
-use crate::map::rows::{HEAD, Rows, disarmed, filled, headed};
+use crate::map::rows::{HEAD, Rows, disarmed, filled, headed, not_utf8};
 use crate::map::{counted, json, some_of};
+use crate::task::Input;
 use crate::text::{self, quote};
 
 /// What the Census Bureau's tables call the column of ids, whatever its shapes call it.
 const CENSUS_IDS: [&str; 2] = ["GEO_ID", "GEOID"];
 
-/// The units' attributes with the table's columns, which replace any of the same name.
+/// The units' attributes with the columns of the table at `path`, which replace any of the same name.
 pub(super) fn join(
     own: &Attributes,
     names: &Names,
-    table: &[u8],
+    path: &Path,
+    input: &Input,
+    options: &MapOptions,
+) -> Result<Attributes, Fault> {
+    let bytes = input.read_file(path)?;
+    let table = &text::decode(&bytes);
+    joined(own, names, (path, table), options, &|warning| input.warn(warning)).map_err(|fault| {
+        let also = not_utf8(table).map(|why| format!("; {why}")).unwrap_or_default();
+        Fault::at(path, format!("{fault}{also}"))
+    })
+}
+
+fn joined(
+    own: &Attributes,
+    names: &Names,
+    (path, table): (&Path, &[u8]),
     options: &MapOptions,
     warn: &dyn Fn(String),
 ) -> Result<Attributes, Fault> {
-    let table = &text::decode(table);
     let rows = Rows::new(table)?;
     let head = Vec::from_iter(rows.iter().take(HEAD));
     let find = |heading| {
         let mut wide = head.iter().enumerate().filter(|(_, row)| filled(row) > 1);
         wide.find_map(|(at, row)| Some((at, headed(row, heading)?)))
     };
-    let Some((at, id_column)) = [&*names.attribute].into_iter().chain(CENSUS_IDS).find_map(find)
-    else {
+    let id = options.table_id.as_deref().unwrap_or(&names.attribute);
+    let usual = CENSUS_IDS.into_iter().filter(|_| options.table_id.is_none());
+    let Some((at, id_column)) = [id].into_iter().chain(usual).find_map(find) else {
         let header = head.iter().find(|row| filled(row) > 1).cloned().unwrap_or_default();
         return Err(Fault::new(format!(
-            "the table has no column `{}` to join on (see --id); it has {}",
-            names.attribute,
+            "the table has no column `{id}` to join on (see --id and --table-id); it has {}",
             if header.is_empty() {
                 "no two columns".into()
             } else {
@@ -49,6 +65,7 @@ pub(super) fn join(
     let mut joined = Attributes::default();
     let (mut columns, mut headings) = (Vec::new(), Vec::new());
     for (column, heading) in header.iter().enumerate().filter(|&(column, _)| column != id_column) {
+        let is_garbled = str::from_utf8(heading).is_err();
         let heading = String::from_utf8_lossy(heading.trim_ascii());
         if heading.is_empty() || heading == names.attribute {
             continue;
@@ -67,7 +84,7 @@ pub(super) fn join(
             columns[earlier] = None;
             joined.unreadable.push((heading.to_string(), "heads two columns of the table".into()));
             columns.push(None);
-        } else if cells().any(|cell| str::from_utf8(cell).is_err()) {
+        } else if is_garbled || cells().any(|cell| str::from_utf8(cell).is_err()) {
             let why = "of the table is not UTF-8; save the table as UTF-8";
             joined.unreadable.push((heading.to_string(), why.into()));
             columns.push(None);
@@ -93,6 +110,14 @@ pub(super) fn join(
             (key.into(), value)
         })));
     }
+    joined.table = Some(JoinedTable {
+        path: path.into(),
+        headings: headings.into_iter().map(Cow::into_owned).collect(),
+        lines: rows.lines(&records),
+        garbled: not_utf8(table)
+            .filter(|_| header.iter().any(|heading| str::from_utf8(heading).is_err()))
+            .map(|why| Fault::at(path, why)),
+    });
     Ok(joined)
 }
 

@@ -1,6 +1,6 @@
 //! From a file in any format, and what the options add to it, to an [`Instance`].
 
-mod archive;
+pub(super) mod archive;
 mod dbase;
 mod foreign;
 mod format;
@@ -15,6 +15,7 @@ mod pieces;
 mod population;
 mod shapefile;
 mod shapes;
+mod short_borders;
 mod units;
 
 use serde_json::value::RawValue;
@@ -24,8 +25,7 @@ use super::attributes::Attributes;
 use super::instance::Layout;
 use super::names::Names;
 use super::options::{Form, MapOptions};
-use super::plan::fresh_labels;
-use super::{DualGraph, Instance, MOST_PEOPLE, NOWHERE, Plan, counted, json, some_of};
+use super::{DualGraph, Instance, MOST_PEOPLE, json, some_of};
 use crate::task::Input;
 use crate::text::quote;
 use crate::{Fault, text};
@@ -119,7 +119,11 @@ impl MapFile {
 impl Instance {
     /// Reads a map with all that its options name, and checks that it can be divided.
     pub fn read(input: &Input) -> Result<Self, Fault> {
-        let options = &MapOptions::of(input.options)?;
+        Self::read_with(input, &MapOptions::of(input.options)?)
+    }
+
+    /// The same, where a task has more to say than the input's options do.
+    pub fn read_with(input: &Input, options: &MapOptions) -> Result<Self, Fault> {
         let mut file = format::read(input, options)?;
         let names = file.take_names(options.id.as_deref(), input.text)?;
         if let Some(path) = &options.table {
@@ -128,10 +132,7 @@ impl Instance {
                     "--table needs --id: the attribute that the table is joined on",
                 ));
             }
-            let warn = &|warning| input.warn(warning);
-            let joined =
-                join::join(&file.attributes, &names, &input.read_file(path)?, options, warn);
-            file.attributes = joined.map_err(|fault| Fault::at(path, fault))?;
+            file.attributes = join::join(&file.attributes, &names, path, input, options)?;
             file.offsets.clear();
         }
         let units = units::read(&file, &names, input, options)?;
@@ -140,6 +141,8 @@ impl Instance {
         let links = links.collect::<Result<Vec<_>, _>>()?;
 
         let form = form(&file, input, options)?;
+        let short = options.least_border.map(|least| short_borders::remove(&mut file, least));
+        let short = short.transpose()?.unwrap_or_default();
 
         let MapFile { mut borders, lengths, attributes, layout, .. } = file;
         let mut links = added(links, &borders);
@@ -147,10 +150,12 @@ impl Instance {
         if let Some(layout) = layout.shapes() {
             shapes::warn_of_oddities(layout, &names, input);
             if options.joins_islands {
-                let more =
+                let across_corners = short_borders::links(&short, &borders, &names, input);
+                borders.extend(&across_corners);
+                let across_water =
                     shapes::island_links(layout, &borders, &units.population, &names, input)?;
-                borders.extend(&more);
-                links = added([links, more].concat(), &[]);
+                borders.extend(&across_water);
+                links = added([links, across_corners, across_water].concat(), &[]);
             }
         }
         let graph = DualGraph::new(districts, units.population, &borders);
@@ -163,13 +168,15 @@ impl Instance {
             }
             sizes
         });
-        let sizes = layout.shapes().map(|layout| layout.topology.sizes.clone()).or(sizes);
+        let sizes = layout.shapes().map(|own| short_borders::sizes(own, &short)).or(sizes);
         let mut instance = Self {
             reads_table: options.reads_table || !matches!(layout, Layout::Grid { .. }),
             form,
-            regions: units.regions,
+            layers: Vec::new(),
             old: None,
             labels: Vec::new(),
+            given_labels: 0,
+            keeps_labels: false,
             graph,
             names,
             links,
@@ -178,45 +185,10 @@ impl Instance {
             layout,
             attributes,
         };
-        let old = instance.old_plan(input, options)?;
-        let (old, labels) = old.map(|plan| (plan.districts, plan.labels)).unzip();
-        (instance.old, instance.labels) =
-            (old, fresh_labels(labels.unwrap_or_default(), districts));
+        instance.layers = instance.layers_by(&options.regions, input)?;
+        instance.label_by_old_plan(options.from.as_deref(), input)?;
         pieces::check(&instance)?.into_iter().for_each(|warning| input.warn(warning));
         Ok(instance)
-    }
-
-    fn old_plan(&self, input: &Input, options: &MapOptions) -> Result<Option<Plan>, Fault> {
-        let Some((name, path)) = &options.from else { return Ok(None) };
-        let fault = |cause: &str| Fault::new(format!("the old plan `{name}` is {cause}"));
-        let plan = match (path.exists() && !path.is_dir(), self.attributes.has(name)) {
-            (true, true) => {
-                let cause =
-                    format!("ambiguous: both a file and an attribute; the file is ./{name}");
-                return Err(fault(&cause));
-            }
-            (false, false) => {
-                let hint = if name.contains(['.', '/']) {
-                    String::new()
-                } else {
-                    self.attributes.hint(name)
-                };
-                return Err(fault(&format!("neither a file nor an attribute{hint}")));
-            }
-            (false, true) => self.old_plan_in(name)?,
-            (true, false) => {
-                self.read_old_plan(&input.read_file(path)?).map_err(|why| Fault::at(path, why))?
-            }
-        };
-        let left_out = || (0..self.graph.units()).filter(|&unit| plan.districts[unit] == NOWHERE);
-        if let count @ 1.. = left_out().count() {
-            input.warn(format!(
-                "the old plan leaves out {}, whose people count as moved: {}",
-                counted(count, "unit"),
-                some_of(left_out().map(|unit| self.names.quoted(unit)), count)
-            ));
-        }
-        Ok(Some(plan))
     }
 }
 

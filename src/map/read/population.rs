@@ -6,6 +6,7 @@ use serde_json::value::RawValue;
 
 use crate::Fault;
 use crate::map::attributes::Attributes;
+use crate::map::numbers::no_number;
 use crate::map::options::MapOptions;
 use crate::map::{MOST_PEOPLE, json};
 use crate::text::quote;
@@ -21,12 +22,13 @@ const CENSUS_TOTALS: [&str; 4] = ["p0010001", "p001001", "p1_001n", "b01003_001e
 /// A population and whether it was rounded, or what is wrong with it. The dust that sums of floats
 /// leave is no fraction.
 pub(super) fn read(value: Option<&RawValue>, rounds: bool) -> Result<(u64, bool), String> {
-    let text = value.ok_or("missing")?.get();
+    let value = value.ok_or("missing")?;
+    let text = value.get();
     let shown = || quote(text.trim_matches('"').as_bytes());
     let is_fraction = |number: f64| (number - number.round()).abs() > 1e-6;
-    match value.and_then(json::number) {
+    match json::number(value) {
         None if text.starts_with(['n', '[']) => Err("missing (null, NaN or not finite)".into()),
-        None => Err(format!("{}, which is not a number", shown())),
+        None => Err(no_number(value)),
         Some(number) if is_fraction(number) && !rounds => {
             Err(format!("{}, which is fractional; round the populations first", shown()))
         }
@@ -52,7 +54,8 @@ pub(super) fn which(attributes: &Attributes, options: &MapOptions) -> Fault {
     if totals.is_empty() {
         lines.push("  none: no attribute holds numbers".into());
     }
-    if !totals.iter().any(|(key, _)| likelihood(key) > 0) {
+    lines.extend(attributes.garbled().map(Fault::to_string));
+    if attributes.table.is_none() && !totals.iter().any(|(key, _)| likelihood(key) > 0) {
         lines.push("If the populations are in a CSV file, join it with --table and --id.".into());
     }
     if options.districts.is_none() {
@@ -75,13 +78,13 @@ fn totals(attributes: &Attributes, wanted: fn(&str) -> bool) -> Vec<(String, f64
     }
     let mut tallies: BTreeMap<String, Tally> = BTreeMap::new();
     for object in (0..attributes.units()).map(|unit| attributes.object(unit)) {
-        for (key, value) in object.entries().filter(|(key, _)| wanted(key)) {
+        for (key, value) in object.leaves().into_iter().filter(|(key, _)| wanted(key)) {
             let Some(number) = json::number(value) else { continue };
-            let tally = tallies.entry(key.into()).or_default();
+            let tally = tallies.entry(key.to_string()).or_default();
             (tally.total, tally.count) = (tally.total + number, tally.count + 1.);
             tally.varies |= *tally.first.get_or_insert(number) != number;
             tally.fractional |= number.fract() != 0.;
-            tally.unfit |= number < 0. || likelihood(key) == 0 && value.get().starts_with('"');
+            tally.unfit |= number < 0. || likelihood(&key) == 0 && value.get().starts_with('"');
         }
     }
     let mut tallies = Vec::from_iter(tallies);
@@ -97,7 +100,8 @@ fn totals(attributes: &Attributes, wanted: fn(&str) -> bool) -> Vec<(String, f64
 /// 2 for a usual name of the whole population, 1 for a name that speaks of people, else 0.
 fn likelihood(attribute: &str) -> u8 {
     let name = attribute.to_lowercase();
-    let plain = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
+    let last = name.rsplit('.').next().unwrap_or(&name);
+    let plain = last.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
     let of_people = ["pop", "people", "persons", "voters"].iter().any(|part| name.contains(part));
-    if TOTALS.contains(&plain) || CENSUS_TOTALS.contains(&&*name) { 2 } else { of_people.into() }
+    if TOTALS.contains(&plain) || CENSUS_TOTALS.contains(&last) { 2 } else { of_people.into() }
 }

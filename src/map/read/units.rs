@@ -1,16 +1,13 @@
-//! What the attributes say of each unit: its people, its region, its centre and its size.
-
-use std::collections::HashMap;
+//! What the attributes say of each unit: its people, its centre and its size.
 
 use super::{MapFile, population};
+use crate::Fault;
 use crate::map::attributes::Column;
-use crate::map::instance::{Layout, Regions, are_degrees};
+use crate::map::instance::{Layout, are_degrees};
 use crate::map::names::Names;
 use crate::map::options::MapOptions;
-use crate::map::plan::label;
 use crate::map::{counted, json};
 use crate::task::Input;
-use crate::{Fault, text};
 
 /// Pairs of attributes that hold east and north, in lower case and without a census year.
 const COORDINATES: [[&str; 2]; 5] = [
@@ -23,7 +20,6 @@ const COORDINATES: [[&str; 2]; 5] = [
 
 pub(super) struct Units {
     pub population: Vec<u64>,
-    pub regions: Option<Regions>,
     pub centres: Option<Vec<[f32; 2]>>,
     /// Each unit's area, and the length of its outline that it shares with no other.
     pub sizes: Option<Vec<[f64; 2]>>,
@@ -42,13 +38,12 @@ pub(super) fn read(
         first.entries().map(|(key, _)| key).find(is).filter(|_| unplaced)
     };
     let (east, north) = COORDINATES.iter().find_map(|[e, n]| key(e).zip(key(n))).unzip();
-    let [attribute, region] = [&options.population, &options.region]
-        .map(|name| Some(attributes.spelling(name.as_ref()?)));
-    let (attribute, region) = (attribute.as_deref(), region.as_deref());
+    let attribute = options.population.as_ref().map(|name| attributes.spelling(name));
+    let attribute = attribute.as_deref();
     let [area, outer] = ["area", "boundary_perim"]
         .map(|name| (file.lengths.is_some() && file.layout.shapes().is_none()).then_some(name));
-    let [people, regions, east, north, area, outer] =
-        attributes.columns([attribute, region, east, north, area, outer]);
+    let [people, east, north, area, outer] =
+        attributes.columns([attribute, east, north, area, outer]);
 
     let population = match (attribute.zip(people), &file.population) {
         (Some((attribute, people)), _) => counts(file, names, input, attribute, &people)?,
@@ -63,14 +58,9 @@ pub(super) fn read(
             return Err(unreadable.unwrap_or_else(|| population::which(attributes, options)));
         }
     };
-    let regions = region.map(|name| {
-        regions
-            .map(|column| self::regions(&column, name, input))
-            .ok_or_else(|| attributes.lacks(name))
-    });
     let centres = east.zip(north).and_then(|(east, north)| centres(&east, &north));
     let sizes = area.zip(outer).and_then(|(area, outer)| sizes(&area, &outer, centres.as_deref()));
-    Ok(Units { population, regions: regions.transpose()?, centres, sizes })
+    Ok(Units { population, centres, sizes })
 }
 
 fn counts(
@@ -85,7 +75,8 @@ fn counts(
         let (people, was_fraction) = population::read(value, rounds).map_err(|cause| {
             let cause =
                 format!("the population `{attribute}` of unit {} is {cause}", names.quoted(unit));
-            file.fault(input.text, unit, value, cause)
+            let in_table = file.attributes.fault_in_table(attribute, unit, &cause);
+            in_table.unwrap_or_else(|| file.fault(input.text, unit, value, cause))
         })?;
         rounded += usize::from(was_fraction);
         Ok(people)
@@ -99,30 +90,6 @@ fn counts(
         ));
     }
     Ok(counts)
-}
-
-/// The regions, in the order of their names.
-fn regions(column: &Column, attribute: &str, input: &Input) -> Regions {
-    let (mut places, mut names) = (HashMap::new(), Vec::<String>::new());
-    let mut of = Vec::from_iter(column.iter().map(|value| {
-        let written = value.and_then(json::id).unwrap_or_default();
-        let name = label(&written);
-        places.get(&*name).copied().filter(|_| !name.is_empty()).unwrap_or_else(|| {
-            places.insert(name.to_string(), names.len() as u32);
-            names.push(name.into());
-            names.len() as u32 - 1
-        })
-    }));
-    if let blank @ 1.. = names.iter().filter(|name| name.is_empty()).count() {
-        let units = counted(blank, "unit");
-        input.warn(format!("`{attribute}` is blank in {units}, which no region then holds"));
-    }
-    let mut order = Vec::from_iter(0..names.len());
-    order.sort_by_cached_key(|&region| text::natural(&names[region]));
-    let mut new = vec![0; names.len()];
-    order.iter().zip(0..).for_each(|(&old, place)| new[old] = place);
-    of.iter_mut().for_each(|region| *region = new[*region as usize]);
-    Regions { of, names: order.into_iter().map(|old| std::mem::take(&mut names[old])).collect() }
 }
 
 fn centres(east: &Column, north: &Column) -> Option<Vec<[f32; 2]>> {

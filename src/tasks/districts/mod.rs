@@ -57,7 +57,7 @@ impl Task for Districts {
             )));
         };
         let lack = match measure {
-            Measure::Splits if map.regions.is_none() => {
+            Measure::Splits if map.layers.is_empty() => {
                 format!("splits needs --{}: an attribute such as the county", REGION.key)
             }
             Measure::Moved if map.old.is_none() => {

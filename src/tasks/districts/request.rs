@@ -33,7 +33,7 @@ impl Districting {
     fn instance(&self) -> Instance {
         let (map, graph) = (&self.map, &self.map.graph);
         let groups = match self.measure {
-            Measure::Splits => map.regions.as_ref().map(|regions| &regions.of),
+            Measure::Splits => map.layers.first().map(|regions| &regions.of),
             Measure::Moved => map.old.as_ref(),
             Measure::CutEdges | Measure::Perimeter => None,
         };
