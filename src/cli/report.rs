@@ -1,5 +1,6 @@
 //! `ansmith report`
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::flags::Threads;
@@ -44,7 +45,12 @@ impl Report {
         let parts = jobs.iter().map(|job| {
             let entries = Vec::from_iter(entries.by_ref().take(job.cases.len()));
             let bests = StoredBests::new(job.cases.iter().zip(entries.iter().map(|e| e.outcome)));
-            let runs = RunFiles::new(&job.outputs, &job.path).read(&warn).collect();
+            let mut runs = Vec::from_iter(RunFiles::new(&job.outputs, &job.path).read(&warn));
+            if !self.only.is_empty() {
+                let shown = HashSet::<_>::from_iter(job.cases.iter().map(|case| &case.name));
+                runs.iter_mut().for_each(|run| run.cases.retain(|case| shown.contains(&case.case)));
+                runs.retain(|run| !run.cases.is_empty());
+            }
             let config = job.path.file_stem().unwrap_or_default().to_string_lossy().into();
             Part { config, entries, runs, bests }
         });

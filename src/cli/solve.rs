@@ -14,7 +14,7 @@ use crate::os::clock;
 use crate::pipeline::single::{self, Deliver, Request};
 use crate::pipeline::{self, InputWatch, Outcome, State};
 use crate::search::Settings;
-use crate::store::{AtomicFile, Graded};
+use crate::store::{AnswerFile, AtomicFile, Graded};
 use crate::task::{Grade, Problem};
 
 /// Solve one input, with no config
@@ -65,6 +65,7 @@ impl Solve {
         let start = self.start.as_deref().map(|name| start(problem, name));
         let (start, to_repair) = start.transpose()?.unwrap_or_default();
 
+        let goal = task.goal_under(&options);
         let mut outcome = Outcome::new(task.name(), &flags::case_name(&self.input));
         let temporary = output.map(AtomicFile::claim).transpose().map_err(Stop::Failed)?;
         let exact = match &temporary {
@@ -72,11 +73,15 @@ impl Solve {
             None => problem.write_exact(&print::stdout()?),
         };
         if let Some(written) = exact {
-            match temporary {
-                Some(temporary) => temporary.finish(written).map_err(Stop::Failed)?,
-                None => return print::ended(written).map(|()| Status::Done),
+            let Some((temporary, path)) = temporary.zip(output) else {
+                return print::ended(written).map(|()| Status::Done);
+            };
+            if written.is_ok() && temporary.would_change() {
+                let warn = |warning| print::message(&format!("warning: {warning}"));
+                AnswerFile::new(path, problem, goal).make_way(&warn).map_err(Stop::Failed)?;
             }
-            outcome.accept(problem, task.goal_under(&options), &Grade::default(), None);
+            temporary.finish(written).map_err(Stop::Failed)?;
+            outcome.accept(problem, goal, &Grade::default(), None);
             outcome.state = State::Improved;
         } else {
             let file = output.filter(|&file| !AtomicFile::is_stream(file));
@@ -90,7 +95,7 @@ impl Solve {
             let watch = InputWatch::after_reading(&self.input, others);
             let request = Request {
                 problem,
-                goal: task.goal_under(&options),
+                goal,
                 settings: &settings,
                 seed: self.search.seed.unwrap_or(1),
                 began,

@@ -57,9 +57,7 @@ impl Contents {
             File::open(path)?
         };
         let facts = file.metadata()?;
-        if facts.len() > MOST_BYTES {
-            return Err(too_large());
-        }
+        Self::check_size(facts.len())?;
         let worth_mapping = may_map && facts.is_file() && facts.len() >= LEAST_MAPPED;
         if worth_mapping && file.stream_position()? == 0 {
             // SAFETY: the map is private to this value and only read. It is sound as long as no
@@ -68,24 +66,21 @@ impl Contents {
                 return Ok(Self::Mapped(map));
             }
         }
-        Self::of_size(file, facts.len()).map(Self::Copied)
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(facts.len() as usize)?;
+        Self::check_size(file.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64)?;
+        Ok(Self::Copied(bytes))
     }
 
-    /// All that `reader` gives, which is said to be `size` bytes.
-    pub fn of_size(reader: impl Read, size: u64) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        if size <= MOST_BYTES {
-            bytes.try_reserve_exact(size as usize)?;
-            if reader.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 <= MOST_BYTES {
-                return Ok(bytes);
+    /// Refuses a file of `size` bytes if that is past the limit.
+    pub fn check_size(size: u64) -> io::Result<()> {
+        match size {
+            ..=MOST_BYTES => Ok(()),
+            _ => {
+                Err(io::Error::new(ErrorKind::FileTooLarge, "it is larger than the limit of 4 GiB"))
             }
         }
-        Err(too_large())
     }
-}
-
-fn too_large() -> io::Error {
-    io::Error::new(ErrorKind::FileTooLarge, "it is larger than the limit of 4 GiB")
 }
 
 fn unreadable(error: io::Error) -> Fault {

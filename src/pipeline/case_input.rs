@@ -50,6 +50,11 @@ impl CaseInput {
         InputId([&self.fingerprint, by_contents].map(|hash| hash[..16].into()))
     }
 
+    /// A hash of the input, its rules and the checker's files: all that is known to decide a score.
+    pub fn rules_id(&self) -> String {
+        self.respelt.first().unwrap_or(&self.fingerprint).clone()
+    }
+
     /// Makes `checkpoint` one of this input. A checker's path may have been respelt.
     pub fn adopt(&self, checkpoint: &mut Checkpoint) {
         let known = [&checkpoint.input, &checkpoint.input_by_contents];

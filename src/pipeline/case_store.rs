@@ -5,7 +5,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::attribution::{note_attempts, note_best};
+use super::attribution::{self, note_attempts, note_best, note_of};
 use super::case_input::CaseInput;
 use super::refutation::Refutation;
 use super::supervisor::Snapshot;
@@ -15,8 +15,8 @@ use crate::config::Case;
 use crate::os::Contents;
 use crate::search::{Goal, Value};
 use crate::store::{
-    self, AnswerFile, AtomicFile, Budget, Checkpoint, Graded, Improvement, Spares, StateFile,
-    Stored,
+    self, AnswerFile, AtomicFile, Budget, Checkpoint, Graded, Improvement, Logs, Score, Spares,
+    StateFile, Stored,
 };
 use crate::task::Problem;
 
@@ -29,6 +29,8 @@ pub(super) struct CaseStore<'a> {
     pub stored: Stored,
     /// The better answer that the file held before somebody changed it.
     pub displaced: Option<Graded>,
+    /// Or an answer that it held before, and that is no better.
+    replaced: Option<Graded>,
     pub file: AnswerFile<'a>,
     pub spares: Spares,
     /// The answer that the spare copy is known to hold.
@@ -89,6 +91,7 @@ impl<'a> CaseStore<'a> {
             listener,
             goal,
             displaced: None,
+            replaced: None,
             file,
             spares,
             copied: first.clone().filter(|first| Some(first.answer()) == copy.as_deref()),
@@ -106,7 +109,10 @@ impl<'a> CaseStore<'a> {
         if let Some(copy) = copy.filter(|_| is_there && this.copied.is_none()) {
             let copy = Stored::new(this.problem(), copy);
             let copy = copy.map_err(|failure| Fault::at(&this.spares.best, failure))?;
-            this.displaced = copy.valid().filter(|copy| this.wants(copy)).cloned();
+            match copy.valid().cloned() {
+                Some(better) if this.wants(&better) => this.displaced = Some(better),
+                other => this.replaced = other,
+            }
         }
         this.admit(this.checkpoint().bound.clone());
         Ok(this)
@@ -169,8 +175,39 @@ impl<'a> CaseStore<'a> {
         }
     }
 
-    pub fn is_lost(&self) -> bool {
-        self.lost
+    /// Whether the stored answer fails, or does not score what it once did.
+    pub fn is_in_doubt(&self) -> bool {
+        let Stored::Valid(best) = &self.stored else {
+            return matches!(self.stored, Stored::Invalid(_));
+        };
+        let noted = note_of(self.checkpoint(), best).and_then(|noted| noted.score.as_ref());
+        self.lost || noted.is_some_and(|noted| *noted != Score::of(best.grade()))
+    }
+
+    fn logs(&self) -> Logs {
+        Logs::new(&self.case.output, &self.case.name)
+    }
+
+    /// The solvers that are not random and have had their attempt, by their fingerprints.
+    pub fn run_once(&self) -> &[String] {
+        if self.lost { &[] } else { &self.checkpoint().run_once }
+    }
+
+    /// Whether all its solvers are such.
+    pub fn is_exhausted(&self) -> bool {
+        let mut solvers = self.case.external().into_iter().flat_map(|task| &task.solvers);
+        let settings = &self.case.settings;
+        self.case.external().is_some()
+            && solvers.all(|s| s.once && self.run_once().contains(&s.fingerprint(settings)))
+    }
+
+    /// Brings an up-to-date checkpoint's notes up to the stored answer and the checker's files.
+    pub fn refresh(&mut self) {
+        let is_stale = |best| !attribution::is_noted(self.checkpoint(), best, self.input);
+        if self.case.external().is_some() && self.stored.valid().is_some_and(is_stale) {
+            // It can wait, if the folder cannot be written.
+            _ = self.record(|_| ());
+        }
     }
 
     /// Whether the stored answer is right, optimal or good enough.
@@ -179,18 +216,19 @@ impl<'a> CaseStore<'a> {
         self.stored.valid().is_some_and(|best| best.grade().settles(aims, self.goal))
     }
 
-    /// Clears up after a crash, takes back any better answer, and makes an untidy one plain.
-    pub fn tidy(&mut self) -> Result<(), Fault> {
+    /// Removes the temporary files that a crash may have left.
+    pub fn sweep(&self) {
         AtomicFile::sweep(&self.case.output);
         AtomicFile::sweep(&self.spares.best);
         self.progress.sweep();
-        self.recover()?;
-        self.keep(None)?;
+    }
+
+    /// Drops a refuted bound from the checkpoint, and notes the options that an old one rests on.
+    pub fn record_bound(&mut self) {
         if self.refutation.is_some() || self.guessed_options && self.bound().is_some() {
             // It can wait, if the folder cannot be written.
             _ = self.record(|_| ());
         }
-        Ok(())
     }
 
     /// Whether `new` is better than the stored answer.
@@ -200,10 +238,17 @@ impl<'a> CaseStore<'a> {
 
     /// Stores `new` if it is better. Also puts the best answer back, should the file have lost it.
     pub fn keep(&mut self, new: Option<&Graded>) -> Result<(), Fault> {
-        let held = self.stored.valid();
-        let Some(best) = new.filter(|new| self.wants(new)).or(held) else { return Ok(()) };
+        let (held, new) = (self.stored.valid(), new.filter(|new| self.wants(new)));
+        let Some(best) = new.or(held) else { return Ok(()) };
         self.input.watch.check()?;
         let warn = |warning: String| self.listener.warn(&warning);
+        let (replaced, displaced) = (self.replaced.take(), new.and(held));
+        for old in replaced.iter().chain(displaced).filter(|old| old.grade().value.is_some()) {
+            let was_final = held.is_none_or(|held| !held.is(old))
+                || self.first.as_ref().is_some_and(|first| first.is(old));
+            attribution::keep_displaced(self.case, self.input, self.checkpoint(), old, was_final)
+                .unwrap_or_else(|fault| warn(fault.to_string()));
+        }
         let Some(best) = self.file.keep(Some(best), held, &warn)? else { return Ok(()) };
         self.lost &= is_ahead(self.checkpoint(), Some(&best), self.goal);
         // A task's one right answer is not worth a copy.
@@ -242,6 +287,13 @@ impl<'a> CaseStore<'a> {
 
     /// Stores a search's best answer and its progress `since` so many seconds and units of work.
     pub fn save(&mut self, snapshot: &Snapshot, since: (f64, u64)) -> Result<(), Fault> {
+        // Before the best is stored, which would cover all of its own solver's.
+        let best = snapshot.best.as_ref().filter(|best| self.wants(best)).map(Graded::answer);
+        let others = snapshot.attempts.own_bests.iter().filter(|own| Some(&own.answer[..]) != best);
+        let others =
+            others.map(|own| (&own.answer[..], Score::Number(own.value.clone()), &own.origin));
+        attribution::keep_runners_up(self.case, self.input, self.checkpoint(), others)
+            .unwrap_or_else(|fault| self.listener.warn(&fault.to_string()));
         self.keep(snapshot.best.as_ref())?;
         self.refutation = self.refutation.take().or(snapshot.refutation.clone());
         let (goal, seed) = (self.goal, Some(self.case.seed));
@@ -303,7 +355,10 @@ impl<'a> CaseStore<'a> {
         outcome.seconds = self.checkpoint().seconds;
         outcome.structure.clone_from(&self.checkpoint().structure);
         outcome.input = self.input.id();
-        self.describe_origin(self.stored.valid(), outcome);
+        if self.case.external().is_some() {
+            let noted = self.stored.valid().and_then(|best| note_of(self.checkpoint(), best));
+            attribution::describe_origin(noted, self.logs(), outcome);
+        }
         let best = match &self.stored {
             Stored::Missing => return,
             Stored::Invalid(reason) => {

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::attribution::note_of;
 use super::case_store::{self, CaseStore};
 use super::{Listener, Outcome, Source, batch};
 use crate::Fault;
@@ -67,8 +68,8 @@ fn adopt(
     if wanted {
         let finder = theirs.history.iter().find(|i| Some(&i.value) == found.grade().value.as_ref());
         let origin = format!("merged from {}", file.display());
-        let maker = theirs.best.as_ref().filter(|best| best.is_of(found.answer()));
-        let maker = maker.and_then(|best| best.origin(&Logs::new(file, &case_store.case.name)));
+        let logs = Logs::new(file, &case_store.case.name);
+        let maker = note_of(&theirs, &found).and_then(|best| best.origin(Some(&logs)));
         case_store.take(
             &found.made_by(maker.map(Arc::new)),
             &origin,

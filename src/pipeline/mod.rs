@@ -22,6 +22,7 @@ mod total;
 mod trial;
 pub(crate) mod tune;
 pub(crate) mod workbench;
+mod zipped;
 
 pub(crate) use events::{Listener, Watch};
 pub(crate) use input_watch::InputWatch;

@@ -96,7 +96,8 @@ pub(crate) fn solve(
     let snapshot = supervisor.run(config, &mut |snapshot| {
         let Some(best) = snapshot.best.as_ref().or(start.as_ref()) else { return Ok(()) };
         if written.as_ref().is_none_or(|old| best.grade().beats(old.grade(), goal)) {
-            held = answer_file.as_mut().map(|file| file.overwrite(best)).transpose()?;
+            let warn = |warning: String| listener.warn(&warning);
+            held = answer_file.as_mut().map(|file| file.overwrite(best, &warn)).transpose()?;
             written = Some(best.clone());
             Outbox::lock(&outbox).best.clone_from(&written);
         }

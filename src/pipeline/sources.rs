@@ -1,15 +1,12 @@
 //! Answers from elsewhere: in folders, in zips or on their own, each matched to a case by its name.
 
 use std::collections::{HashMap, HashSet};
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
-use zip::ZipArchive;
-
+use super::zipped::Zip;
 use crate::config::Case;
-use crate::os::Contents;
 use crate::store::{AnswerFile, Spares, Stored};
 use crate::task::Problem;
 use crate::{Fault, text};
@@ -17,7 +14,7 @@ use crate::{Fault, text};
 /// One path of `merge`. It is only read, and nothing is unpacked to disk.
 pub(crate) struct Source {
     path: PathBuf,
-    zip: Option<Mutex<ZipArchive<File>>>,
+    zip: Option<Zip>,
     /// The folders that were listed, if the path is one.
     folders: Vec<PathBuf>,
     files: Vec<Candidate>,
@@ -62,14 +59,14 @@ impl Source {
             }
         } else if facts.is_file() && path.extension().is_some_and(|e| e.eq_ignore_ascii_case("zip"))
         {
-            let archive = ZipArchive::new(File::open(path)?)?;
-            files.extend((0..archive.len()).filter_map(|number| {
-                let inner = archive.name_for_index(number)?;
+            let archive = Zip::open(path)?;
+            files.extend(archive.members.iter().enumerate().filter_map(|(number, member)| {
+                let inner = &member.name;
                 let name = inner.rsplit(['/', '\\']).next().filter(|name| !name.is_empty())?.into();
                 let path = format!("{}/{inner}", path.display()).into();
                 Some(Candidate { path, name, member: Some(number) })
             }));
-            zip = Some(Mutex::new(archive));
+            zip = Some(archive);
         } else {
             files.push(Candidate::on_disk(path.into()));
         }
@@ -141,13 +138,7 @@ impl Source {
         let (Some(zip), Some(number)) = (&self.zip, file.member) else {
             return AnswerFile::new(&file.path, problem, case.goal()).read();
         };
-        let mut zip = zip.lock().unwrap_or_else(PoisonError::into_inner);
-        let bytes = zip.by_index(number).map_err(io::Error::from).and_then(|member| {
-            let size = member.size();
-            Contents::of_size(member, size)
-        });
-        drop(zip);
-        match bytes {
+        match zip.unpack(number) {
             Ok(bytes) => Stored::new(problem, bytes).map_err(|why| Fault::at(&file.path, why)),
             Err(error) if error.kind() == ErrorKind::FileTooLarge => {
                 Ok(Stored::Invalid(error.to_string()))

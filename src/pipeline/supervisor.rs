@@ -37,7 +37,7 @@ pub(super) struct Snapshot {
     /// Why there is no bound any more.
     pub refutation: Option<Refutation>,
     pub structure: Option<String>,
-    /// With the last log only if it is new.
+    /// With the last log and the solvers' own bests only if they are new.
     pub attempts: AttemptNotes,
     /// The time to charge.
     pub seconds: f64,
@@ -176,6 +176,7 @@ impl Supervisor<'_> {
         (snapshot.structure, snapshot.work) = (posts.structure.clone(), posts.work);
         snapshot.attempts.run_once.clone_from(&posts.attempts.run_once);
         snapshot.attempts.last_log = posts.attempts.last_log.take();
+        snapshot.attempts.own_bests = std::mem::take(&mut posts.attempts.own_bests);
         drop(posts);
         warnings.into_iter().for_each(self.warn);
         if let Some((claim, answer)) = offer {

@@ -51,6 +51,16 @@ pub(crate) struct AttemptNotes {
     pub last_log: Option<Arc<str>>,
     /// The fingerprints of the solvers that are not random, and have had their attempt.
     pub run_once: Vec<String>,
+    /// The answers that were their solver's best so far, and that nobody has collected.
+    pub own_bests: Vec<OwnBest>,
+}
+
+/// A valid answer that its solver had not bettered in this search.
+#[derive(Clone)]
+pub(crate) struct OwnBest {
+    pub answer: Arc<Vec<u8>>,
+    pub value: Value,
+    pub origin: Origin,
 }
 
 impl Search<'_> {
@@ -65,6 +75,10 @@ impl Search<'_> {
         let notes = &mut self.shared.posts().attempts;
         notes.last_log = log.or(notes.last_log.take());
         notes.run_once.extend(once);
+    }
+
+    pub(crate) fn note_own_best(&self, best: OwnBest) {
+        self.shared.posts().attempts.own_bests.push(best);
     }
 
     pub(crate) fn has_run_once(&self, fingerprint: &str) -> bool {

@@ -14,7 +14,7 @@ use std::time::Duration;
 use rand::SeedableRng;
 use rayon::prelude::*;
 
-pub(crate) use attempts::{AttemptNotes, Failure, Origin};
+pub(crate) use attempts::{AttemptNotes, Failure, Origin, OwnBest};
 pub use meter::Meter;
 pub(crate) use meter::STEP;
 pub(crate) use scheduler::Scheduler;

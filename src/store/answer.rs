@@ -153,7 +153,6 @@ impl<'a> AnswerFile<'a> {
             _ => {}
         }
         let temporary = AtomicFile::claim(self.path)?;
-        let unmovable = |error| Fault::at(self.path, format!("cannot be set aside: {error}"));
         let best = match self.read()? {
             Stored::Valid(old) if stays(&old) => {
                 let Some(warning) = &old.grade.warning else { return Ok(Some(old)) };
@@ -164,7 +163,7 @@ impl<'a> AnswerFile<'a> {
                 if held.is_some_and(|held| held.grade.improves_on(&old.grade, goal)) =>
             {
                 let aside = Numbered::new(self.path, "edited").vacant();
-                fs::copy(self.path, &aside).map_err(unmovable)?;
+                fs::copy(self.path, &aside).map_err(|error| self.unmovable(&error))?;
                 warn(format!(
                     "{path} was changed into a worse answer; the better one is back, and the \
                      edit is kept as {}",
@@ -173,12 +172,7 @@ impl<'a> AnswerFile<'a> {
                 new.cloned()
             }
             Stored::Invalid(reason) if new.is_some() => {
-                let aside = self.invalid_ones().vacant();
-                fs::rename(self.path, &aside).map_err(unmovable)?;
-                warn(format!(
-                    "{path} is invalid: {reason}; it is set aside as {}",
-                    aside.display()
-                ));
+                self.set_aside(&reason, warn)?;
                 new.cloned()
             }
             _ => new.cloned(),
@@ -186,14 +180,43 @@ impl<'a> AnswerFile<'a> {
         best.map(|best| self.write(temporary, best)).transpose()
     }
 
-    /// Writes `new` over whatever the file holds, as a user who names it expects, unless that is
-    /// a strictly better answer. Returns the answer that it then holds.
-    pub fn overwrite(&mut self, new: &Graded) -> Result<Graded, Fault> {
+    /// Writes `new` over the file's answer, as a user who names the file expects, unless that is
+    /// strictly better. Returns the answer that it then holds.
+    pub fn overwrite(&mut self, new: &Graded, warn: &dyn Fn(String)) -> Result<Graded, Fault> {
         let temporary = AtomicFile::claim(self.path)?;
-        match self.read()? {
-            Stored::Valid(old) if old.grade.beats(&new.grade, self.goal) => Ok(old),
+        match self.make_way(warn)? {
+            Some(old) if old.grade.beats(&new.grade, self.goal) => Ok(old),
             _ => self.write(temporary, new.clone()),
         }
+    }
+
+    /// The file's valid answer. Anything else is set aside, since it may be the best under other
+    /// options; but an empty file, as `mktemp` makes, holds nothing to lose.
+    pub fn make_way(&mut self, warn: &dyn Fn(String)) -> Result<Option<Graded>, Fault> {
+        match self.read()? {
+            Stored::Valid(old) => Ok(Some(old)),
+            Stored::Invalid(reason) if fs::metadata(self.path).is_ok_and(|file| file.len() > 0) => {
+                self.set_aside(&reason, warn).map(|()| None)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn set_aside(&self, reason: &str, warn: &dyn Fn(String)) -> Result<(), Fault> {
+        let aside = self.invalid_ones().vacant();
+        // A link stays where it is, and the file behind it is then replaced.
+        let moved = match self.path.is_symlink() {
+            true => fs::copy(self.path, &aside).map(drop),
+            false => fs::rename(self.path, &aside),
+        };
+        moved.map_err(|error| self.unmovable(&error))?;
+        let (path, aside) = (self.path.display(), aside.display());
+        warn(format!("{path} is invalid: {reason}; it is set aside as {aside}"));
+        Ok(())
+    }
+
+    fn unmovable(&self, error: &std::io::Error) -> Fault {
+        Fault::at(self.path, format!("cannot be set aside: {error}"))
     }
 
     fn write(&mut self, temporary: AtomicFile, mut best: Graded) -> Result<Graded, Fault> {

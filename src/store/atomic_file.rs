@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use crate::Fault;
+use crate::os::Contents;
 
 /// How long another run may hold a file.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -59,6 +60,15 @@ impl AtomicFile {
     /// Where to write contents that come in parts.
     pub fn file(&self) -> &File {
         &self.file
+    }
+
+    /// Whether there is a file that what was written so far would change.
+    pub fn would_change(&self) -> bool {
+        let Some(temporary) = self.temporary.as_ref().filter(|_| self.path.exists()) else {
+            return false;
+        };
+        let [old, new] = [&self.path, temporary].map(|path| Contents::open(path).ok());
+        old.zip(new).is_none_or(|(old, new)| *old != *new)
     }
 
     /// Replaces the file with what was written, if that went well.

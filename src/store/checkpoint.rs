@@ -60,9 +60,9 @@ impl BestAnswer {
     }
 
     /// The attempt that made it, with the log that was kept among `logs`.
-    pub fn origin(&self, logs: &Logs) -> Option<Origin> {
+    pub fn origin(&self, logs: Option<&Logs>) -> Option<Origin> {
         let (solver, version, seed) = (self.solver.clone()?, self.version.clone()?, self.seed?);
-        let log = Contents::stored(&logs.best).unwrap_or_default();
+        let log = logs.and_then(|logs| Contents::stored(&logs.best).ok()).unwrap_or_default();
         let log = String::from_utf8_lossy(&log).into();
         Some(Origin { solver, version, seed, log, tie_rank: None })
     }

@@ -3,6 +3,7 @@
 mod answer;
 mod atomic_file;
 mod checkpoint;
+mod earlier;
 mod logs;
 mod numbered;
 mod runs;
@@ -13,6 +14,7 @@ mod state;
 pub(crate) use answer::{AnswerFile, Graded, Stored};
 pub(crate) use atomic_file::AtomicFile;
 pub(crate) use checkpoint::{BestAnswer, Budget, Checkpoint, Improvement, Proofs};
+pub(crate) use earlier::{EarlierAnswer, EarlierAnswers};
 pub(crate) use logs::Logs;
 pub(crate) use numbered::Numbered;
 pub(crate) use runs::{InputId, RecordedCase, RecordedRun, RunFiles, Score};

@@ -15,6 +15,9 @@ pub(crate) trait State: Clone + Default + Serialize + DeserializeOwned {
     /// The version that this program writes, and the newest that it reads.
     const FORMAT: u64;
 
+    /// Whether a change waits for the disk.
+    const SYNCED: bool = true;
+
     /// Whether the values are ones that this program could have written.
     fn is_sane(&self) -> bool;
 }
@@ -74,6 +77,7 @@ impl<T: State> StateFile<T> {
         let versioned = Versioned { format: T::FORMAT, state: &self.state };
         let text =
             serde_json::to_string(&versioned).map_err(|error| Fault::at(&self.path, error))?;
+        let temporary = if T::SYNCED { temporary } else { temporary.unsynced() };
         temporary.replace((text + "\n").as_bytes())
     }
 

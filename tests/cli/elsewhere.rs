@@ -122,6 +122,39 @@ fn a_zips_paths_reach_nothing_outside_and_a_broken_zip_is_named() {
         .says("bad.zip: cannot be read");
 }
 
+/// Changes every `old` in a file into `new`, which is as long.
+fn patch(work: &Work, name: &str, old: &[u8], new: &[u8]) {
+    let mut bytes = std::fs::read(work.path(name)).unwrap();
+    for at in Vec::from_iter(memchr::memmem::find_iter(&bytes, old)) {
+        bytes[at..at + old.len()].copy_from_slice(new);
+    }
+    work.write(name, bytes);
+}
+
+#[test]
+fn each_of_a_zips_members_with_one_name_is_graded() {
+    for answers in [["40", "30", "-1"], ["30", "40", "20"], ["-1", "30", "40"]] {
+        let (work, names) = (contest(""), ["input_000.out", "input_00A.out", "input_00B.out"]);
+        zip(&work, "a.zip", &Vec::from_iter(names.into_iter().zip(answers)));
+        names[1..]
+            .iter()
+            .for_each(|name| patch(&work, "a.zip", name.as_bytes(), names[0].as_bytes()));
+        assert_eq!(work.case("merge job.toml a.zip")["objective"], 40);
+    }
+}
+
+#[test]
+fn a_member_that_lies_about_its_size_is_damaged_and_takes_no_memory() {
+    let (work, padded) = (contest(""), format!("7{}", " ".repeat(0x1233)));
+    for lie in [0xF000_0000_u32, 1] {
+        zip(&work, "a.zip", &[("input_000.out", &padded), ("input_001.out", "8")]);
+        patch(&work, "a.zip", &0x1234_u32.to_le_bytes(), &lie.to_le_bytes());
+        let ran = work.shell("ulimit -v 2000000; exec \"$0\" merge job.toml a.zip --json").exits(1);
+        assert_eq!(column(&ran, "objective"), json!([null, 8, null]));
+        ran.says("a.zip/input_000.out: cannot be read: the zip is damaged");
+    }
+}
+
 #[test]
 fn merge_checks_what_an_interrupted_run_left_in_another_folder() {
     let work = contest("");

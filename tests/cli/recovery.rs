@@ -43,6 +43,82 @@ fn an_answer_that_was_set_aside_comes_back_when_it_passes() {
     }
 }
 
+const LAX: &str = "echo Score = $(cat \"$2\")";
+
+/// Checkers that find out that an answer over 500 is illegal.
+const STRICT: [&str; 2] = [
+    "[ $(cat \"$2\") -le 500 ] && echo Score = $(cat \"$2\")",
+    "n=$(cat \"$2\"); echo Score = $((n > 500 ? 0 : n))",
+];
+
+/// Gives the solver a version for each answer, in turn.
+fn with_versions(command: &str, answers: impl IntoIterator<Item = u32>) -> Work {
+    let work = Work::external("", "", LAX, "");
+    for answer in answers {
+        work.write("solve", format!("echo {answer}")).run(command).ok().quiet();
+    }
+    work
+}
+
+#[test]
+fn the_best_answer_that_passes_a_mended_checker_comes_back() {
+    let commands = ["run job.toml --steps 1", "pack job.toml -o a.zip", "merge job.toml in"];
+    for (command, strict) in commands.into_iter().flat_map(|one| STRICT.map(|other| (one, other))) {
+        let work = with_versions("run job.toml --steps 1", [50, 100, 998, 999]);
+        work.write("check", strict).run(command).says("earlier answer that passes is back (100)");
+        let case = work.run("status job.toml --json").ok().quiet().cases().remove(0);
+        assert_eq!(pick(&case, "objective solver"), json!([100, "solver"]), "{command}");
+        // And so it is the other way, if the first checker was right after all.
+        work.write("check", LAX).run("pack job.toml -o a.zip").ok();
+        assert_eq!(work.read("out/a.out"), "999\n");
+    }
+}
+
+#[test]
+fn a_versions_best_comes_back_although_it_was_never_stored() {
+    let work = with_versions("run job.toml --steps 1", [100, 999, 400, 300]);
+    work.write("check", STRICT[0]).run("status job.toml").exits(1).says("brings back");
+    work.run("pack job.toml -o a.zip").ok();
+    assert_eq!(work.read("out/a.out"), "400\n");
+}
+
+#[test]
+fn a_best_that_was_replaced_by_hand_or_by_a_merge_comes_back() {
+    let work = with_versions("run job.toml --steps 1", [100]);
+    work.write("out/a.out", "600").write("away/a.out", "700").run("merge job.toml away").ok();
+    // With no index, as after a power cut.
+    work.write("out/.ansmith/earlier/a/index.json", "").write("check", STRICT[0]);
+    work.run("pack job.toml -o a.zip").ok();
+    assert_eq!(work.read("out/a.out"), "100\n");
+}
+
+#[test]
+fn earlier_bests_do_not_undo_a_deletion() {
+    let work = with_versions("run job.toml --steps 1", [998, 999]);
+    fs::remove_file(work.path("out/a.out")).unwrap();
+    work.write("solve", "echo 1");
+    for _ in 0..2 {
+        assert_eq!(work.case("run job.toml --steps 1")["objective"], 1);
+    }
+}
+
+#[test]
+fn solve_sets_aside_a_file_that_it_cannot_grade() {
+    for (task, input, answer) in
+        [("disparity", DISPARITY, None), ("island", ISLAND, Some(ISLAND_ANSWER))]
+    {
+        let (work, solve) = (Work::new(), format!("solve {task} a.in --steps 1 -o"));
+        work.write("a.in", input).write("plan", "my notes").write("empty", "");
+        work.run(&format!("{solve} plan")).ok().says("set aside as plan.invalid-1");
+        assert_eq!(work.read("plan.invalid-1"), "my notes");
+        assert!(answer.is_none_or(|answer| answer == work.read("plan")));
+        work.run(&format!("grade {task} a.in plan")).ok();
+        work.run(&format!("{solve} plan")).ok().quiet();
+        work.run(&format!("{solve} empty")).ok().quiet();
+        assert_eq!(work.list(""), ["a.in", "empty", "plan", "plan.invalid-1"]);
+    }
+}
+
 #[test]
 fn a_checker_that_rejects_everything_costs_no_history() {
     let work = fickle(0, "true");
@@ -92,7 +168,7 @@ fn answers_left_unchecked_are_checked_by_the_next_run() {
     }
     let case = work.case("run job.toml --steps 1");
     assert_eq!(pick(&case, "before objective state"), json!([9, 12, "improved"]));
-    assert_eq!(work.list("out/.ansmith"), ["a.best", "a.json"]);
+    assert_eq!(work.list("out/.ansmith"), ["a.best", "a.json", "earlier"]);
 }
 
 #[test]

@@ -207,6 +207,17 @@ fn the_report_shows_the_runs_and_the_visualisers_picture_as_an_image() {
 }
 
 #[test]
+fn a_report_of_some_cases_has_each_runs_figures_for_those_alone() {
+    let work = Work::external("cat", "", "echo Score = $(cat \"$2\")", "");
+    work.write("in/a.in", "70").write("in/b.in", "5000").write("in/c.in", "none");
+    work.run("try job.toml").exits(1);
+    work.run("report job.toml --only a -o page.html").ok();
+    let page = work.read("page.html");
+    assert!(page.contains("<td>1</td><td>0</td><td>0</td>"), "{page}");
+    assert!(page.contains("<td>70</td><td>100.000%</td>") && !page.contains("5070"));
+}
+
+#[test]
 fn the_report_recommends_no_more_time_for_full_marks() {
     let work = Work::external("", "", "cat \"$3\"", "protocol = 'cms'");
     work.write("out/a.out", "1.0").write("in/b.in", "").write("out/b.out", "0.5");

@@ -9,6 +9,7 @@ mod protocols;
 mod scratch;
 mod solve;
 mod solver;
+mod svg;
 mod turns;
 mod visualizer;
 

@@ -12,7 +12,7 @@ use super::turns::{self, DEFAULT_ATTEMPT, Turns};
 use super::{Attempt, Attempted, Instance};
 use crate::Fault;
 use crate::os::{clock, signals};
-use crate::search::{Failure, Held, Search, Unchecked};
+use crate::search::{Failure, Held, OwnBest, Search, Unchecked, Value};
 use crate::task::{Grade, Rejection};
 
 /// A solver is given up when this many of its attempts fail before any succeeds.
@@ -42,6 +42,8 @@ struct Tally<'a> {
     grade: Option<Grade>,
     /// For each solver, its attempts that succeeded and those that failed.
     counts: Vec<(usize, usize)>,
+    /// For each solver, the score of its best answer.
+    own_bests: Vec<Option<Value>>,
     last_failure: Option<String>,
     /// Fails the case in the end, whatever else was found.
     fault: Option<String>,
@@ -58,6 +60,7 @@ pub(super) fn solve(instance: &Instance, search: &mut Search) -> Result<(), Faul
         best: Arc::new(search.start().unwrap_or_default().to_vec()),
         grade: search.start().and_then(|start| instance.check(start).ok()),
         counts: vec![(0, 0); solvers.len()],
+        own_bests: vec![None; solvers.len()],
         last_failure: None,
         fault: None,
     };
@@ -164,7 +167,19 @@ impl Tally<'_> {
         match verdict.transpose() {
             Ok(Some((answer, grade))) => {
                 self.counts[at].0 += 1;
-                improved = self.offer(answer, grade, &attempted, search);
+                let value = grade.value.clone().filter(|_| !grade.accepted);
+                improved = self.offer(answer.clone(), grade, &attempted, search);
+                let (goal, own) = (self.instance.task.checker.goal, &mut self.own_bests[at]);
+                if let Some(value) =
+                    value.filter(|new| own.as_ref().is_none_or(|old| goal.prefers(new, old)))
+                {
+                    *own = Some(value.clone());
+                    search.note_own_best(OwnBest {
+                        answer,
+                        value,
+                        origin: attempted.origin.clone(),
+                    });
+                }
                 search.bank_time();
             }
             failed if is_cut => {

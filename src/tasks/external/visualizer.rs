@@ -9,6 +9,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::arguments::{self, CaseArguments, OUTPUT};
 use super::process::Process;
+use super::svg;
 use crate::os::signals;
 use crate::task::Figure;
 
@@ -80,7 +81,7 @@ fn address(picture: &[u8]) -> io::Result<String> {
         [0x89, b'P', b'N', b'G', ..] => ("png", picture.to_vec()),
         [0xFF, 0xD8, 0xFF, ..] => ("jpeg", picture.to_vec()),
         [b'G', b'I', b'F', b'8', ..] => ("gif", picture.to_vec()),
-        _ => match svg_in(&String::from_utf8_lossy(picture)) {
+        _ => match svg::first_in(&String::from_utf8_lossy(picture)) {
             Some(svg) => ("svg+xml", svg.into_bytes()),
             None => {
                 let cause = "it gave no SVG, PNG, JPEG or GIF; if it writes a file of its own, \
@@ -90,28 +91,4 @@ fn address(picture: &[u8]) -> io::Result<String> {
         },
     };
     Ok(format!("data:image/{kind};base64,{}", BASE64_STANDARD.encode(bytes)))
-}
-
-/// The first whole `<svg>` element of a page or of a program's output, as a document.
-fn svg_in(text: &str) -> Option<String> {
-    let rest = &text[text.find("<svg")?..];
-    let mut ends = rest.match_indices("</svg>").map(|(at, tag)| at + tag.len()).zip(1..);
-    let (end, _) = ends.find(|&(end, closed)| rest[..end].matches("<svg").count() == closed)?;
-    let has_namespace = rest[..rest.find('>')?].contains("xmlns=");
-    let namespace = if has_namespace { "" } else { r#" xmlns="http://www.w3.org/2000/svg""# };
-    Some(format!("<svg{namespace}{}", &rest["<svg".len()..end]))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::svg_in;
-
-    #[test]
-    fn the_first_whole_svg_is_cut_out_and_given_its_namespace() {
-        let page = "<html><svg id=\"a\"><svg></svg></svg><svg></svg></html>";
-        let svg = "<svg xmlns=\"http://www.w3.org/2000/svg\" id=\"a\"><svg></svg></svg>";
-        assert_eq!(svg_in(page).as_deref(), Some(svg));
-        assert_eq!(svg_in(svg).as_deref(), Some(svg));
-        assert_eq!(svg_in("Score = 5\n<svg>"), None);
-    }
 }
