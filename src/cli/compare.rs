@@ -1,24 +1,29 @@
 //! `ansmith compare`
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
-
 use serde_json::json;
 
+use super::recorded::{Recorded, split_config, warn};
 use super::try_solvers::difference;
 use super::{Status, Stop, Tasks, print, runs, summary};
 use crate::config::settings::unknown;
-use crate::pipeline::workbench::{self, Comparison, StoredBests, json_score, percent, show_result};
+use crate::pipeline::workbench::{
+    self, Comparison, Explanation, Group, StoredBests, json_score, percent, show_figure,
+    show_result,
+};
 use crate::store::{RecordedRun, Score};
+
+/// Of more cases that differ, only so many are listed.
+const MOST_LISTED: usize = 10;
 
 /// Compare two recorded runs case by case, and say whether the difference could be noise
 #[derive(clap::Args)]
+#[command(override_usage = "ansmith compare [OPTIONS] [CONFIG] [A] [B]")]
 #[command(after_help = "Examples:
-  ansmith compare contest.toml baseline cooler-start
+  ansmith compare contest.toml baseline cooler-start --by N
   ansmith compare contest.toml baseline:greedy baseline:anneal")]
 pub(super) struct Compare {
-    /// The job config
-    config: PathBuf,
+    /// The job config [default: the only one]. It may be left out before A
+    config: Option<String>,
     /// A run's label or number, or LABEL:SOLVER [default: the same solver's run before B]
     #[arg(value_name = "A")]
     a: Option<String>,
@@ -28,6 +33,12 @@ pub(super) struct Compare {
     /// Only this solver's runs
     #[arg(long, value_name = "NAME")]
     solver: Option<String>,
+    /// Group the cases by a feature of their inputs, or a [DATA] name of their logs
+    #[arg(long, value_name = "NAME")]
+    by: Option<String>,
+    /// List every case that differs, and not just those that moved most
+    #[arg(long)]
+    all: bool,
     /// Print the comparison as JSON
     #[arg(long)]
     json: bool,
@@ -35,90 +46,96 @@ pub(super) struct Compare {
 
 impl Compare {
     pub fn run(self, tasks: &Tasks) -> Result<Status, Stop> {
-        let (mut runs, bests) = runs::recorded(tasks, &self.config)?;
-        runs.retain(|run| self.solver.as_ref().is_none_or(|solver| run.solver == *solver));
-        let [a, b] = self.choose(&runs).map_err(Stop::usage)?;
-        let comparison = workbench::compare(a, b, &bests);
+        let words = Vec::from_iter([self.config, self.a, self.b].into_iter().flatten());
+        let (config, [a, b]) = split_config(&words)?;
+        let recorded = Recorded::read(tasks, config, self.solver.as_deref())?;
+        let pair = match a {
+            Some(a) => workbench::named_pair(&recorded.runs, a, b, &warn),
+            None => workbench::latest_pair(&recorded.runs)
+                .ok_or("there are no two runs to compare yet; `ansmith try` records one".into()),
+        };
+        let (runs @ [a, b], bests) = (pair.map_err(Stop::usage)?, &recorded.bests()?);
+        let comparison = &workbench::compare(a, b, bests);
         if comparison.cases.is_empty() {
             return Err(Stop::usage("the two runs share no case whose input is still the same"));
         }
-        let Comparison { wins, losses, left_out, change, p_value, noise, cases } = &comparison;
+        let by = self.by.as_deref().map(|name| groups(comparison, name)).transpose()?;
+        let (explanation, differences) = (comparison.explanation(), workbench::differences(a, b));
         if self.json {
-            let pairs = cases.iter().map(|pair| {
-                let [a, b] = [pair.a, pair.b].map(|side| json_score(side.score.as_ref()));
-                json!({ "case": pair.a.case, "a": a, "b": b, "change": pair.change })
-            });
-            let [a, b] = [a, b].map(|run| runs::as_json(run, &bests.summary(run)));
-            print::json(&json!({
-                "a": a, "b": b, "wins": wins, "losses": losses, "ties": cases.len() - wins - losses,
-                "left_out": left_out, "change": change, "p_value": p_value, "noise": noise,
-                "cases": Vec::from_iter(pairs),
-            }))?;
-        } else {
-            print::result(&as_text([a, b], &comparison, &bests))?;
-        }
-        Ok(Status::Done)
-    }
-
-    fn choose<'a>(&self, runs: &'a [RecordedRun]) -> Result<[&'a RecordedRun; 2], String> {
-        let too_few =
-            || "there are no two runs to compare yet; `ansmith try` records one".to_owned();
-        let Some(a) = &self.a else {
-            let (b, earlier) = runs.split_last().ok_or_else(too_few)?;
-            let a = earlier.iter().rfind(|run| run.solver == b.solver).or(earlier.last());
-            return Ok([a.ok_or_else(too_few)?, b]);
-        };
-        let a = named(runs, a)?;
-        let b = match &self.b {
-            Some(b) => named(runs, b)?,
-            None => latest_of_each(runs.iter()),
-        };
-        let pairs = a.iter().flat_map(|&a| b.iter().map(move |&b| [a, b]));
-        let alike = Vec::from_iter(pairs.filter(|[a, b]| a.solver == b.solver));
-        match (&a[..], &b[..], &alike[..]) {
-            (&[a], &[b], _) | (_, _, &[[a, b]]) => Ok([a, b]),
-            _ => {
-                let solvers = BTreeSet::from_iter(a.iter().chain(&b).map(|run| &*run.solver));
-                Err(format!(
-                    "several solvers have such a run ({}); choose with --solver, or as LABEL:SOLVER",
-                    Vec::from_iter(solvers).join(", ")
-                ))
+            let mut json = as_json(runs, comparison, bests);
+            (json["explanation"], json["differences"]) = (json!(explanation), json!(differences));
+            if let Some((_, groups)) = by {
+                json["groups"] = json!(groups);
             }
+            return print::json(&json).map(|()| Status::Done);
         }
+        let names = &names(runs);
+        let listed = if self.all { usize::MAX } else { MOST_LISTED };
+        let mut parts = vec![case_table(names, comparison, bests, listed)];
+        parts.extend(by.as_ref().map(|(name, groups)| group_table(name, groups)));
+        parts.push(verdict(names, comparison, &differences));
+        parts.extend(explanation.filter(|_| by.is_none()).as_ref().map(explain));
+        print::result(&parts.join("\n\n")).map(|()| Status::Done)
     }
 }
 
-/// For each solver, its latest run with this name.
-fn named<'a>(runs: &'a [RecordedRun], name: &str) -> Result<Vec<&'a RecordedRun>, String> {
-    let tests: [&dyn Fn(&&RecordedRun) -> bool; 3] = [
-        &|run| run.label.as_deref() == Some(name),
-        &|run| run.number.to_string() == name,
-        &|run| format!("{}:{}", run.name(), run.solver) == name,
-    ];
-    let mut found = tests.into_iter().map(|test| latest_of_each(runs.iter().filter(test)));
-    found.find(|runs| !runs.is_empty()).ok_or_else(|| {
-        let names = Vec::from_iter(runs.iter().map(RecordedRun::name));
-        unknown("run", name, names.iter().map(String::as_str))
+fn groups<'a>(comparison: &Comparison, name: &'a str) -> Result<(&'a str, Vec<Group>), Stop> {
+    match comparison.features() {
+        known if known.contains(name) => Ok((name, comparison.groups(name))),
+        known if known.is_empty() => Err(Stop::usage(format!(
+            "--by {name}: the cases have no features; name the first numbers of the inputs in the \
+             config's `features`, or log lines such as `[DATA] {name} = 5`"
+        ))),
+        known => Err(Stop::usage(unknown("feature", name, known))),
+    }
+}
+
+fn as_json(
+    runs: [&RecordedRun; 2],
+    comparison: &Comparison,
+    bests: &StoredBests,
+) -> serde_json::Value {
+    let Comparison { wins, losses, left_out, other_checker, change, p_value, noise, cases } =
+        comparison;
+    let pairs = cases.iter().map(|pair| {
+        let [a, b] = [pair.a, pair.b].map(|side| json_score(side.score.as_ref()));
+        json!({ "case": pair.a.case, "a": a, "b": b, "change": pair.change })
+    });
+    let [a, b] = runs.map(|run| runs::as_json(run, &bests.summary(run)));
+    json!({
+        "a": a, "b": b, "wins": wins, "losses": losses, "ties": cases.len() - wins - losses,
+        "left_out": left_out, "other_checker": other_checker, "change": change, "p_value": p_value,
+        "noise": noise, "cases": Vec::from_iter(pairs),
     })
 }
 
-fn latest_of_each<'a>(
-    runs: impl DoubleEndedIterator<Item = &'a RecordedRun>,
-) -> Vec<&'a RecordedRun> {
-    let mut seen = BTreeSet::new();
-    runs.rev().filter(|run| seen.insert(&run.solver)).collect()
-}
-
-fn as_text(runs: [&RecordedRun; 2], comparison: &Comparison, bests: &StoredBests) -> String {
-    let Comparison { wins, losses, left_out, change, p_value, noise, cases } = comparison;
-    let [a, b] = runs.map(|run| match &run.label {
-        _ if runs[0].solver != runs[1].solver => format!("{}:{}", run.name(), run.solver),
+/// A label that is a number could be taken for another run's.
+fn names(runs: [&RecordedRun; 2]) -> [String; 2] {
+    runs.map(|run| match run.label.as_ref().filter(|label| label.parse::<u64>().is_err()) {
+        label if runs[0].solver != runs[1].solver => {
+            format!("{}:{}", label.unwrap_or(&run.number.to_string()), run.solver)
+        }
         Some(label) if runs[0].label != runs[1].label => label.clone(),
         _ => format!("run {}", run.number),
-    });
-    let points = |change: f64| format!("{:+.3}%", 100. * change);
-    let heading = ["case", &a, &b, "change", "relative"].map(String::from).to_vec();
-    let moved = cases.iter().filter(|pair| pair.change != 0.).map(|pair| {
+    })
+}
+
+fn points(change: f64) -> String {
+    format!("{:+.3}%", 100. * change)
+}
+
+/// The first `listed` cases that differ, and the totals.
+fn case_table(
+    [a, b]: &[String; 2],
+    comparison: &Comparison,
+    bests: &StoredBests,
+    listed: usize,
+) -> String {
+    let Comparison { wins, losses, change, cases, .. } = comparison;
+    let heading = ["case", a, b, "change", "relative"].map(String::from).to_vec();
+    let more = (wins + losses).saturating_sub(listed);
+    let more = (more > 0).then(|| vec![format!("{more} more (--all)")]);
+    let moved = cases.iter().filter(|pair| pair.change != 0.).take(listed).map(|pair| {
         let by = difference(pair.a.score.as_ref(), pair.b.score.as_ref());
         vec![pair.a.case.clone(), show_result(pair.a), show_result(pair.b), by, points(pair.change)]
     });
@@ -131,9 +148,35 @@ fn as_text(runs: [&RecordedRun; 2], comparison: &Comparison, bests: &StoredBests
     let means =
         sides.map(|side| percent(workbench::mean(side.iter().filter_map(|c| bests.relative(c)))));
     let means = ["relative score".into()].into_iter().chain(means).collect();
-    let table =
-        summary::table([heading].into_iter().chain(moved).chain([total, means]).collect(), 1..5);
+    let rows = [heading].into_iter().chain(moved).chain(more).chain([total, means]);
+    summary::table(rows.collect(), 1..5)
+}
 
+fn group_table(name: &str, groups: &[Group]) -> String {
+    let heading = [name, "cases", "wins", "losses", "relative"].map(String::from).to_vec();
+    let rows = groups.iter().map(|Group { least, most, cases, wins, losses, change }| {
+        let values = match least {
+            serde_json::Value::Null => "none".into(),
+            _ if least == most => show_figure(least),
+            _ => format!("{least} to {most}"),
+        };
+        vec![values, cases.to_string(), wins.to_string(), losses.to_string(), points(*change)]
+    });
+    summary::table([heading].into_iter().chain(rows).collect(), 1..5)
+}
+
+fn explain(Explanation { feature, p_value, groups }: &Explanation) -> String {
+    let table = group_table(feature, groups);
+    format!("The change depends on {feature}, by more than chance ({}):\n{table}", show_p(*p_value))
+}
+
+fn show_p(p_value: f64) -> String {
+    if p_value < 0.001 { "p < 0.001".into() } else { format!("p = {p_value:.3}") }
+}
+
+fn verdict([a, b]: &[String; 2], comparison: &Comparison, differences: &[String]) -> String {
+    let Comparison { wins, losses, left_out, other_checker, change, p_value, noise, cases } =
+        comparison;
     let meaning = match (noise, *change > 0.) {
         _ if wins + losses == 0 => "The two have the same score on every case.".into(),
         (true, _) if wins + losses < 6 => {
@@ -143,9 +186,8 @@ fn as_text(runs: [&RecordedRun; 2], comparison: &Comparison, bests: &StoredBests
         }
         (true, _) => format!("The difference could be noise (p = {p_value:.3})."),
         (false, better) => {
-            let (word, p) = (if better { "better" } else { "worse" }, p_value.max(0.001));
-            let sign = if *p_value < 0.001 { "<" } else { "=" };
-            format!("{b} is {word}, by more than noise (p {sign} {p:.3}).")
+            let word = if better { "better" } else { "worse" };
+            format!("{b} is {word}, by more than noise ({}).", show_p(*p_value))
         }
     };
     let left_out = match left_out {
@@ -153,8 +195,15 @@ fn as_text(runs: [&RecordedRun; 2], comparison: &Comparison, bests: &StoredBests
         count => format!(" Left out: {count} that only one run has, or whose input has changed."),
     };
     let ties = cases.len() - wins - losses;
-    format!(
-        "{table}\n\nAgainst {a}, {b} wins {wins} cases, loses {losses} and ties {ties}; those that \
-         moved most are listed first.{left_out}\n{meaning}"
-    )
+    let mut lines = vec![format!(
+        "Against {a}, {b} wins {wins} cases, loses {losses} and ties {ties}; those that moved most \
+         are listed first.{left_out}"
+    )];
+    lines
+        .extend((!differences.is_empty()).then(|| format!("Changed: {}.", differences.join(", "))));
+    lines.extend((*other_checker > 0).then(|| {
+        format!("The checker changed between the two, which may itself move {other_checker} cases.")
+    }));
+    lines.push(meaning);
+    lines.join("\n")
 }

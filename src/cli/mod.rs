@@ -1,5 +1,6 @@
 //! Arguments and printing, with one file for each command.
 
+mod checkout;
 mod compare;
 mod flags;
 mod generate;
@@ -9,9 +10,12 @@ mod merge;
 mod pack;
 mod print;
 mod progress;
+mod recorded;
+mod replay;
 mod report;
 mod run;
 mod runs;
+mod show;
 mod solve;
 mod status;
 mod summary;
@@ -58,6 +62,9 @@ enum Command {
     Try(try_solvers::Try),
     Runs(runs::Runs),
     Compare(compare::Compare),
+    Show(show::ShowAttempt),
+    Replay(replay::Replay),
+    Checkout(checkout::Checkout),
     Tune(tune::Tune),
     Pack(pack::Pack),
     Report(report::Report),
@@ -188,6 +195,9 @@ pub fn main(tasks: &[&'static dyn Task]) -> ExitCode {
         Command::Try(command) => command.run(tasks),
         Command::Runs(command) => command.run(tasks),
         Command::Compare(command) => command.run(tasks),
+        Command::Show(command) => command.run(tasks),
+        Command::Replay(command) => command.run(tasks),
+        Command::Checkout(command) => command.run(tasks),
         Command::Tune(command) => command.run(tasks),
         Command::Pack(command) => command.run(tasks),
         Command::Report(command) => command.run(tasks),

@@ -9,6 +9,7 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::flags::Threads;
 use super::progress::Progress;
+use super::recorded::config_or_only;
 use super::{Status, Stop, Tasks, cases, print};
 use crate::Fault;
 use crate::config::Overrides;
@@ -18,8 +19,8 @@ use crate::pipeline::status::best_answers;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ansmith pack configs/sports.toml -o sports.zip")]
 pub(super) struct Pack {
-    /// The job config
-    config: PathBuf,
+    /// The job config [default: the only one]
+    config: Option<PathBuf>,
     /// The zip to write
     #[arg(short, long, value_name = "FILE.zip")]
     output: PathBuf,
@@ -27,11 +28,11 @@ pub(super) struct Pack {
 
 impl Pack {
     pub fn run(self, tasks: &Tasks) -> Result<Status, Stop> {
-        let configs = std::slice::from_ref(&self.config);
+        let config = &config_or_only(self.config.clone())?;
+        let configs = std::slice::from_ref(config);
         tasks.check_output(configs, &self.output)?;
         let jobs = tasks.jobs(configs, &Overrides::default(), &[])?;
-        let nothing =
-            |cause| Stop::Failed(Fault::at(&self.config, format!("nothing to pack: {cause}")));
+        let nothing = |cause| Stop::Failed(Fault::at(config, format!("nothing to pack: {cause}")));
         let mut cases = cases(&jobs);
         cases.retain(|case| !case.practice);
         if cases.is_empty() {
@@ -41,12 +42,12 @@ impl Pack {
         for case in &cases {
             if case.pack_name.contains("{number}") {
                 let cause = format!("{} has no digits for `pack_name`'s {{number}}", case.name);
-                return Err(Stop::Refused(Fault::at(&self.config, cause)));
+                return Err(Stop::Refused(Fault::at(config, cause)));
             }
             if let Some(other) = names.insert(&case.pack_name, &case.name) {
                 let cause =
                     format!("{other} and {} would both be packed as {}", case.name, case.pack_name);
-                return Err(Stop::Refused(Fault::at(&self.config, cause)));
+                return Err(Stop::Refused(Fault::at(config, cause)));
             }
         }
         Threads::default().start();

@@ -52,6 +52,11 @@ pub(super) fn message(text: &str) {
     _ = io::stderr().write_all(format!("{}\n", inert(text)).as_bytes());
 }
 
+/// At most `width` characters of `line`, and a mark if there are more.
+pub(super) fn cut(line: &str, width: usize) -> String {
+    line.char_indices().nth(width).map_or(line.into(), |(end, _)| format!("{}…", &line[..end]))
+}
+
 /// Spells out control characters, so that a file name or a checker cannot drive the terminal.
 pub(super) fn inert(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());

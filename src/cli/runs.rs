@@ -1,59 +1,52 @@
 //! `ansmith runs`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::{Value as Json, json};
 
-use super::flags::Threads;
-use super::progress::Progress;
-use super::{Status, Stop, Tasks, cases, print, summary};
-use crate::config::{Overrides, time};
-use crate::pipeline::status::survey;
-use crate::pipeline::workbench::{RunSummary, StoredBests, json_number, percent, show_settings};
-use crate::store::{RecordedRun, RunFiles};
+use super::recorded::{Recorded, config_or_only};
+use super::{Status, Stop, Tasks, print, summary};
+use crate::config::time;
+use crate::pipeline::workbench::{RunSummary, differences, json_number, percent, show_settings};
+use crate::store::RecordedRun;
 
 /// List the runs that `try` has recorded, against the best answers that are stored now
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ansmith runs contest.toml")]
 pub(super) struct Runs {
-    /// The job config
-    config: PathBuf,
+    /// The job config [default: the only one]
+    config: Option<PathBuf>,
     /// Print the list as JSON
     #[arg(long)]
     json: bool,
 }
 
+/// A run, its figures, and how it differs from the same solver's run before it.
+type Row<'a> = (&'a RecordedRun, RunSummary, Vec<String>);
+
 impl Runs {
     pub fn run(self, tasks: &Tasks) -> Result<Status, Stop> {
-        let (runs, bests) = recorded(tasks, &self.config)?;
-        let summaries = Vec::from_iter(runs.iter().map(|run| (run, bests.summary(run))));
+        let recorded = Recorded::read(tasks, config_or_only(self.config)?, None)?;
+        let (runs, bests) = (&recorded.runs, recorded.bests()?);
+        let rows = Vec::from_iter(runs.iter().enumerate().map(|(at, run)| {
+            let before = runs[..at].iter().rfind(|before| before.solver == run.solver);
+            (run, bests.summary(run), before.map_or(Vec::new(), |before| differences(before, run)))
+        }));
         if self.json {
-            let runs = summaries.iter().map(|(run, summary)| as_json(run, summary));
+            let runs = rows.iter().map(|(run, summary, differences)| {
+                let mut json = as_json(run, summary);
+                json["differences"] = json!(differences);
+                json
+            });
             print::json(&json!({ "runs": Vec::from_iter(runs) }))?;
         } else if runs.is_empty() {
-            let config = self.config.display();
+            let config = recorded.job.path.display();
             print::message(&format!("no run is recorded yet; `ansmith try {config}` records one"));
         } else {
-            print::result(&as_text(&summaries))?;
+            print::result(&as_text(&rows))?;
         }
         Ok(Status::Done)
     }
-}
-
-/// A config's runs, oldest first, and what its store holds now.
-pub(super) fn recorded(
-    tasks: &Tasks,
-    config: &Path,
-) -> Result<(Vec<RecordedRun>, StoredBests), Stop> {
-    let jobs = tasks.jobs(&[config.into()], &Overrides::default(), &[])?;
-    let warn = |warning| print::message(&format!("warning: {warning}"));
-    let runs = Vec::from_iter(RunFiles::new(&jobs[0].outputs, &jobs[0].path).read(&warn));
-    let cases = if runs.is_empty() { Vec::new() } else { cases(&jobs) };
-    Threads::default().start();
-    let surveyed = survey(&cases, &Progress::new(), |_| ()).map_err(Stop::Failed)?;
-    let outcomes = Vec::from_iter(surveyed.into_iter().map(|(outcome, _)| outcome));
-    summary::troubles(&outcomes);
-    Ok((runs, StoredBests::new(cases.into_iter().zip(&outcomes))))
 }
 
 pub(super) fn as_json(run: &RecordedRun, summary: &RunSummary) -> Json {
@@ -67,14 +60,16 @@ pub(super) fn as_json(run: &RecordedRun, summary: &RunSummary) -> Json {
         "cases": run.cases.len(),
         "failed": summary.failed,
         "timed_out": summary.timed_out,
+        "crashed": summary.crashed,
         "outdated": summary.outdated,
+        "earlier_checker": summary.earlier_checker,
         "slowest": summary.slowest,
         "total": summary.total.as_ref().map(json_number),
         "relative": summary.relative,
     })
 }
 
-fn as_text(runs: &[(&RecordedRun, RunSummary)]) -> String {
+fn as_text(runs: &[Row]) -> String {
     let heading = [
         "run",
         "label",
@@ -89,10 +84,8 @@ fn as_text(runs: &[(&RecordedRun, RunSummary)]) -> String {
         "relative",
         "",
     ];
-    let rows = runs.iter().map(|(run, summary)| {
-        let outdated = (summary.outdated > 0)
-            .then(|| format!("{} of its inputs have changed or gone", summary.outdated));
-        let remarks = [show_settings(&run.settings)].into_iter().filter(|text| !text.is_empty());
+    let rows = runs.iter().map(|row @ (run, summary, _)| {
+        let mark = if summary.earlier_checker > 0 { "*" } else { "" };
         vec![
             run.number.to_string(),
             run.label.clone().unwrap_or_default(),
@@ -103,10 +96,27 @@ fn as_text(runs: &[(&RecordedRun, RunSummary)]) -> String {
             summary.failed.to_string(),
             summary.timed_out.to_string(),
             time::show(summary.slowest),
-            summary.total.as_ref().map_or("-".into(), ToString::to_string),
-            percent(summary.relative),
-            Vec::from_iter(remarks.chain(outdated)).join("; "),
+            summary.total.as_ref().map_or("-".into(), ToString::to_string) + mark,
+            percent(summary.relative) + mark,
+            remarks(row),
         ]
     });
     summary::table([heading.map(String::from).to_vec()].into_iter().chain(rows).collect(), 5..11)
+}
+
+fn remarks((run, summary, differences): &Row) -> String {
+    let counted = |count: usize, what| (count > 0).then(|| format!("{count} {what}"));
+    let outdated = match run.code {
+        Some(_) => "of its inputs have changed or gone",
+        // Format 1 cannot tell a new input from a checker that is called in a new way.
+        None => "of its cases are gone, or have another input or other rules",
+    };
+    let remarks = [
+        Some(show_settings(&run.settings)).filter(|settings| !settings.is_empty()),
+        (!differences.is_empty()).then(|| format!("changed: {}", differences.join(", "))),
+        counted(summary.crashed, "crashed"),
+        counted(summary.outdated, outdated),
+        counted(summary.earlier_checker, "judged by an earlier checker (*)"),
+    ];
+    Vec::from_iter(remarks.into_iter().flatten()).join("; ")
 }

@@ -8,19 +8,22 @@ use serde_json::{Value as Json, json};
 
 use super::flags::Threads;
 use super::progress::Progress;
+use super::recorded::{config_or_only, warn};
 use super::{Status, Stop, Tasks, print, runs, summary};
 use crate::config::settings::{self, unknown};
 use crate::config::{Job, Overrides, time};
 use crate::pipeline::workbench::{self, TriedCase, TriedRun, json_number, json_score, percent};
-use crate::search::Value;
+use crate::search::{Failure, Value};
 use crate::store::{RecordedCase, Score};
+
+const LONGEST_REMARK: usize = 200;
 
 /// Build, give each case one attempt of each solver on fixed seeds, and record the run
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ansmith try contest.toml --label cooler-start")]
 pub(super) struct Try {
-    /// The job config
-    config: PathBuf,
+    /// The job config [default: the only one]
+    config: Option<PathBuf>,
     /// Only this solver
     #[arg(long, value_name = "NAME")]
     solver: Option<String>,
@@ -50,20 +53,32 @@ impl Try {
     pub fn run(self, tasks: &Tasks) -> Result<Status, Stop> {
         let Self { time, seed, set, .. } = self;
         let overrides = Overrides { time, seed, set, ..Overrides::default() };
-        let job = &tasks.jobs(&[self.config], &overrides, &self.only)?[0];
+        let job = &tasks.jobs(&[config_or_only(self.config)?], &overrides, &self.only)?[0];
         check_solver(job, self.solver.as_deref())?;
         self.threads.start();
         let (solver, label) = (self.solver.as_deref(), self.label.as_deref());
-        let tried = workbench::try_solvers(job, solver, label, &Progress::new());
-        let Some(tried) = tried.map_err(Stop::Failed)? else {
-            print::message("interrupted; better answers are kept, but the run is not recorded");
-            return Ok(Status::Done);
+        let show = |tried: &[TriedRun]| {
+            tried.iter().for_each(explain_failures);
+            match self.json {
+                true => print::json(&as_json(tried)),
+                false => print::result(&Vec::from_iter(tried.iter().map(as_text)).join("\n\n")),
+            }
         };
-        tried.iter().for_each(explain_failures);
-        if self.json {
-            print::json(&as_json(&tried))?;
-        } else {
-            print::result(&Vec::from_iter(tried.iter().map(as_text)).join("\n\n"))?;
+        let show_so_far = |tried: &[TriedRun]| {
+            // The exit status is the interruption's, even if nothing can be printed.
+            _ = show(tried);
+            print::message("interrupted; better answers are kept, but the run is not recorded");
+        };
+        let tried = workbench::try_solvers(job, solver, label, &Progress::new(), &show_so_far);
+        let Some(tried) = tried.map_err(Stop::Failed)? else { return Ok(Status::Done) };
+        show(&tried)?;
+        if let Some((label, first)) = label.and_then(|l| l.parse::<u64>().ok()).zip(tried.first())
+            && label != first.run.number
+        {
+            let number = first.run.number;
+            warn(format!(
+                "where there is a run {label}, that number means it; this is run {number}"
+            ));
         }
         let is_bad = |(now, case): Row| now.score.is_none() || case.error.is_some();
         Ok(if tried.iter().flat_map(rows).any(is_bad) { Status::Bad } else { Status::Done })
@@ -71,9 +86,9 @@ impl Try {
 }
 
 fn check_solver(job: &Job, wanted: Option<&str>) -> Result<(), Stop> {
-    let names = BTreeSet::from_iter(job.cases.iter().flat_map(|case| match case.external() {
-        Some(task) => Vec::from_iter(task.solvers.iter().map(|solver| &*solver.name)),
-        None => vec![case.task().name()],
+    let names = BTreeSet::from_iter(job.cases.iter().flat_map(|case| match case.solvers() {
+        own if own.are_programs() => Vec::from_iter(own.programs().iter().map(|s| &*s.name)),
+        _ => vec![case.task().name()],
     }));
     match wanted {
         _ if names.is_empty() => {
@@ -94,7 +109,8 @@ fn rows(tried: &TriedRun) -> impl Iterator<Item = Row<'_>> + Clone {
 fn explain_failures(tried: &TriedRun) {
     let mut seen = BTreeSet::new();
     for (now, case) in rows(tried) {
-        if let (None, Some(reason)) = (&now.score, &case.reason)
+        if let Some(reason) = &case.reason
+            && (now.score.is_none() || now.failure == Some(Failure::Crashed))
             && seen.insert(now.failure)
         {
             print::message(&format!("{}: {reason}", now.case));
@@ -137,15 +153,12 @@ fn as_text(tried: &TriedRun) -> String {
         time::show(run.cases.iter().map(|case| case.seconds).sum()),
         format!("{} of {} valid", cases.len() - summary.failed, cases.len()),
     ]);
-    let label = run.label.as_ref().map(|label| format!(" ({label})")).unwrap_or_default();
+    let title = if run.number > 0 { run.title() } else { format!("so far: {}", run.solver) };
     let before = last_relative.map(|last| format!(", after {}", percent(Some(last))));
     let mut lines = vec![
         summary::table(table, 1..7) + "\n",
         format!(
-            "run {}{label}: {} {}, relative score {}{}{}",
-            run.number,
-            run.solver,
-            run.version,
+            "{title}, relative score {}{}{}",
             percent(summary.relative),
             before.unwrap_or_default(),
             movement(tried),
@@ -161,6 +174,17 @@ fn as_text(tried: &TriedRun) -> String {
     lines.extend(troubles.iter().map(|((kind, counts), names)| {
         format!("{} {kind}{counts}: {}", names.len(), names.join(", "))
     }));
+    let is_doubtful = |(now, case): &Row| {
+        case.last.as_ref().is_some_and(|last| last.input.has_other_checker(&now.input))
+    };
+    let doubtful = rows(tried).filter(is_doubtful).count();
+    lines.extend(
+        (doubtful > 0).then(|| format!("an earlier checker judged {doubtful} of the last tries")),
+    );
+    let troubled = run.cases.iter().find(|case| case.failure.is_some() && run.number > 0);
+    lines.extend(
+        troubled.map(|case| format!("`show {} {}` opens an attempt", case.case, run.number)),
+    );
     let logged = |(_, case): &Row| case.logs.last.exists();
     let failed = rows(tried).filter(|(now, _)| now.score.is_none()).find(logged);
     lines.extend(
@@ -186,15 +210,10 @@ fn movement(tried: &TriedRun) -> String {
 }
 
 fn remark((now, case): Row) -> String {
-    let first_line = |text: &String| {
-        let line = text.lines().next().unwrap_or_default();
-        let cut = line.char_indices().nth(100).map(|(at, _)| format!("{}…", &line[..at]));
-        cut.unwrap_or(line.into())
-    };
     let trouble = match &now.score {
         _ if case.error.is_some() => Some("not stored".into()),
         Some(_) => now.failure.map(|failure| failure.to_string()),
-        None => case.reason.as_ref().map(first_line),
+        None => case.brief.as_ref().map(|brief| print::cut(brief, LONGEST_REMARK)),
     };
     Vec::from_iter(case.improved.then(|| "new best".into()).into_iter().chain(trouble)).join(", ")
 }
@@ -235,15 +254,17 @@ fn as_json(tried: &[TriedRun]) -> Json {
             "improved": case.improved,
             "seconds": now.seconds,
             "failure": now.failure,
+            "data": now.data,
             "reason": case.reason,
             "error": case.error,
             "last_log": case.logs.last.exists().then(|| case.logs.last.display().to_string()),
         })
     });
+    let recorded = tried.iter().filter(|tried| tried.run.number > 0);
     let total = workbench::total(bests.values().flat_map(|(now, _)| &now.score));
     json!({
         "cases": Vec::from_iter(cases),
-        "runs": Vec::from_iter(tried.iter().map(|tried| runs::as_json(&tried.run, &tried.summary))),
+        "runs": Vec::from_iter(recorded.map(|tried| runs::as_json(&tried.run, &tried.summary))),
         "total": total.as_ref().map(json_number),
         "relative": workbench::mean(bests.values().filter_map(|(_, case)| case.relative)),
     })

@@ -9,11 +9,11 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer, ValueDeserializer};
 
-use super::external::{ExternalKeys, SolverKeys};
 use super::settings::unknown;
 use crate::os::Contents;
-use crate::search::Value;
+use crate::search::{Goal, Value};
 use crate::task::Task;
+use crate::tasks::external::Protocol;
 use crate::{Fault, text};
 
 /// A value that may be written in more than one way.
@@ -25,12 +25,17 @@ pub(super) type Loose = Spanned<toml::Value>;
 pub(super) struct Keys {
     pub task: Option<Spanned<String>>,
     pub inputs: Option<Loose>,
+    pub seeds: Option<Loose>,
     pub outputs: Option<PathBuf>,
     pub time: Option<Loose>,
     pub seed: Option<u64>,
     pub target: Option<Loose>,
     pub practice: Option<Loose>,
     pub pack_name: Option<Spanned<String>>,
+    pub kept_megabytes: Option<u64>,
+    /// These two are for a task in Rust. An external one has them in its own tables.
+    pub features: Option<Loose>,
+    pub sources: Option<Loose>,
     /// The keys that tasks declare.
     #[serde(skip)]
     pub options: BTreeMap<&'static str, Loose>,
@@ -39,6 +44,46 @@ pub(super) struct Keys {
     pub external: ExternalKeys,
     pub solvers: BTreeMap<Spanned<String>, SolverKeys>,
     pub case: BTreeMap<Spanned<String>, Keys>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub(super) struct ExternalKeys {
+    pub solver: Option<Loose>,
+    pub checker: Option<Loose>,
+    pub tester: Option<Loose>,
+    pub protocol: Option<Protocol>,
+    pub goal: Option<Goal>,
+    pub attempt: Option<Loose>,
+    pub strict: Option<bool>,
+    pub features: Option<Loose>,
+    pub jury: Option<String>,
+    pub checker_flags: Option<Vec<String>>,
+    pub checker_time: Option<Loose>,
+    pub score_pattern: Option<Loose>,
+    pub invalid_scores: Option<Vec<Loose>>,
+    pub ties: Option<Ties>,
+    pub visualizer: Option<Loose>,
+    pub picture: Option<PathBuf>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub(super) struct SolverKeys {
+    pub command: Option<Loose>,
+    pub env: BTreeMap<Spanned<String>, Loose>,
+    pub build: Option<Loose>,
+    pub sources: Option<Loose>,
+    pub once: Option<bool>,
+    pub only: Option<Loose>,
+    pub attempt: Option<Loose>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Ties {
+    Keep,
+    Replace,
 }
 
 impl Keys {

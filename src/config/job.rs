@@ -7,9 +7,11 @@ use super::case_tables::CaseTables;
 use super::file::{Keys, Source};
 use super::layers::Layers;
 use super::ranges::{self, Range};
-use super::{Case, Overrides, inputs, settings};
+use super::{Case, Overrides, inputs, seeds, settings, sources};
 use crate::task::Task;
 use crate::{Fault, text};
+
+const DEFAULT_KEPT_MEGABYTES: u64 = 1000;
 
 /// A checked config.
 pub(crate) struct Job {
@@ -17,6 +19,11 @@ pub(crate) struct Job {
     /// Never empty.
     pub cases: Vec<Case>,
     pub outputs: PathBuf,
+    /// The most room on disk for the files of its recorded runs' attempts.
+    pub kept_bytes: u64,
+    /// Its folder, as an absolute path; and the files that a task in Rust is built from.
+    pub folder: PathBuf,
+    pub sources: Vec<PathBuf>,
     pub ranges: Vec<Range>,
     pub warnings: Vec<String>,
 }
@@ -37,9 +44,22 @@ impl Job {
         let plain = layers(none).template(&mut warnings)?;
 
         let mut named = find_inputs(source, folder, top, &mut warnings)?;
+        let seeds = source.parsed("seeds", top.seeds.as_ref(), seeds::parse)?.unwrap_or_default();
+        named.extend(seeds.iter().map(|seed| (seed.to_string(), seeds::NO_INPUT.into())));
+        let misplaced = match plain.solvers().are_programs() {
+            true => top.sources.as_ref().zip(Some("`sources` belongs in [solvers.NAME]")),
+            false => top.seeds.as_ref().zip(Some("`seeds` needs task = \"external\"")),
+        };
+        if let Some((value, cause)) = misplaced {
+            return Err(source.fault(value.span(), cause));
+        }
         for (name, own) in &top.case {
             if !own.case.is_empty() || !own.tune.is_empty() {
                 return Err(source.fault(name.span(), "a case cannot hold `case` or `tune`"));
+            }
+            if own.seeds.is_some() || own.sources.is_some() || own.kept_megabytes.is_some() {
+                let cause = "`seeds`, `sources` and `kept_megabytes` are for the whole config";
+                return Err(source.fault(name.span(), cause));
             }
             if let Some(input) = &own.inputs {
                 let found = find_inputs(source, folder, own, &mut warnings)?;
@@ -76,12 +96,21 @@ impl Job {
         let cases = named
             .iter()
             .map(|(name, input)| layers(keys.get(name).unwrap_or(none)).case(name, input));
+        let outputs = plain.output.parent().unwrap_or(folder);
+        let folder = inputs::identity(&Path::new(".").join(folder));
+        let sources = sources::find(source, top.sources.as_ref(), &folder, outputs, &mut warnings)?;
         let mut seen = HashSet::new();
         warnings.retain(|warning| seen.insert(warning.clone()));
         Ok(Self {
             path: path.into(),
             cases: cases.collect::<Result<_, _>>()?,
-            outputs: plain.output.parent().unwrap_or(folder).into(),
+            outputs: outputs.into(),
+            kept_bytes: top
+                .kept_megabytes
+                .unwrap_or(DEFAULT_KEPT_MEGABYTES)
+                .saturating_mul(1_000_000),
+            folder,
+            sources,
             ranges: ranges::read(source, top, &plain)?,
             warnings: warnings.iter().map(|warning| Fault::at(path, warning).to_string()).collect(),
         })

@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use super::case::{Case, Kind};
-use super::external::Shared;
+use super::case::Case;
+use super::external::{ExternalTables, Shared};
 use super::file::{Keys, Loose, Source};
+use super::solvers::{Compiled, Solvers};
 use super::{Overrides, inputs, settings, time};
 use crate::Fault;
 use crate::search::Settings;
 use crate::task::{Options, Task, TaskOption, options};
-use crate::tasks::external;
+use crate::tasks::{BUILT_IN, external};
 
 /// Where a case's keys come from.
 pub(super) struct Layers<'a> {
@@ -32,15 +33,15 @@ impl<'a> Layers<'a> {
 
     pub fn case(&self, name: &str, input: &Path) -> Result<Case, Fault> {
         let case = self.build(name, input, &mut Vec::new())?;
-        case.external().map_or(Ok(()), |task| self.check_filled(task, &case.settings))?;
+        self.external().check_filled(case.solvers().programs(), &case.settings)?;
         Ok(case)
     }
 
     fn build(&self, name: &str, input: &Path, warnings: &mut Vec<String>) -> Result<Case, Fault> {
         let is_template = input.as_os_str().is_empty();
-        let kind = self.kind((!is_template).then_some(name), warnings)?;
+        let solvers = self.solvers((!is_template).then_some((name, input)), warnings)?;
         let (source, overrides) = (self.source, self.overrides);
-        let options = self.options(kind.task())?;
+        let options = self.options(solvers.task())?;
         let file = format!("{name}.{}", options.ending());
         let outputs = self.key(|k| &k.outputs).ok_or(Fault::new("`outputs` is missing"))?;
         let configured = inputs::join(self.folder, outputs).join(&file);
@@ -60,15 +61,10 @@ impl<'a> Layers<'a> {
             pack_name: self.pack_name(name)?.unwrap_or(file),
             options,
             settings: Settings::new(),
-            parameters: match &kind {
-                Kind::Compiled(task) => task.parameters().iter().map(|p| p.name.into()).collect(),
-                Kind::External(external) => {
-                    let names = external.solvers.iter().flat_map(|solver| solver.parameters());
-                    names.map(String::from).collect()
-                }
-            },
+            parameters: solvers.parameters(),
             pinned: self.own.search.keys().map(|key| key.get_ref().clone()).collect(),
-            kind,
+            features: self.features()?,
+            solvers,
         };
         case.task().check(&case.options)?;
         case.settings = self.settings(&case, warnings)?;
@@ -79,10 +75,24 @@ impl<'a> Layers<'a> {
         key(self.own).as_ref().or(key(self.top).as_ref())
     }
 
-    fn kind(&self, case: Option<&str>, warnings: &mut Vec<String>) -> Result<Kind, Fault> {
+    fn external(&self) -> ExternalTables<'a> {
+        let Self { source, folder, top, own, shared, .. } = *self;
+        ExternalTables { source, folder, top, own, shared }
+    }
+
+    fn features(&self) -> Result<Vec<String>, Fault> {
+        let names = self.key(|k| &k.external.features).or(self.key(|k| &k.features));
+        names.map_or(Ok(Vec::new()), |names| self.source.strings("features", names))
+    }
+
+    fn solvers(
+        &self,
+        case: Option<(&str, &Path)>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Box<dyn Solvers>, Fault> {
         let name = self.key(|k| &k.task).ok_or(Fault::new("`task` is missing"))?;
         if name.get_ref() == external::NAME {
-            return self.external(case, warnings).map(Box::new).map(Kind::External);
+            return Ok(Box::new(self.external().task(case, warnings)?));
         }
         let names = self.tasks.iter().map(|task| task.name()).chain([external::NAME]);
         let unknown = || settings::unknown("task", name.get_ref(), names);
@@ -94,7 +104,12 @@ impl<'a> Layers<'a> {
             Some((place, table)) if self.own.task.is_none() => {
                 Err(self.source.fault(place, format!("{table} needs task = \"external\"")))
             }
-            _ => Ok(Kind::Compiled(*task)),
+            _ => {
+                // A user's tasks come first, and may have the name of one of ours.
+                let own = &self.tasks[..self.tasks.len().saturating_sub(BUILT_IN.len())];
+                let is_built_in = own.iter().all(|own| own.name() != task.name());
+                Ok(Box::new(Compiled::new(*task, is_built_in)))
+            }
         }
     }
 

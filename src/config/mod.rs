@@ -12,7 +12,10 @@ mod overwrite;
 mod ranges;
 #[cfg(all(test, feature = "built-in"))]
 mod reference;
+mod seeds;
 pub(crate) mod settings;
+mod solvers;
+mod sources;
 pub(crate) mod time;
 
 use std::collections::HashMap;
@@ -22,6 +25,7 @@ use std::time::Duration;
 pub(crate) use case::Case;
 pub(crate) use job::Job;
 pub(crate) use ranges::Range;
+pub(crate) use solvers::Solvers;
 
 use crate::Fault;
 use crate::search::Value;
@@ -39,21 +43,16 @@ pub(crate) struct Overrides {
     pub outputs: Option<PathBuf>,
 }
 
-/// Reads the configs at `paths`, or all of `configs/*.toml` if there are none.
+/// Reads the configs at `paths`, or all that are [`here`] if there are none.
 pub(crate) fn load(
     paths: &[PathBuf],
     tasks: &[&'static dyn Task],
     overrides: &Overrides,
 ) -> Result<Vec<Job>, Fault> {
     let paths = match paths {
-        [] => inputs::find(Path::new(""), "configs/*.toml").map_err(Fault::new)?,
+        [] => here()?,
         paths => paths.to_vec(),
     };
-    if paths.is_empty() {
-        return Err(Fault::new(
-            "no config is named, and there is no configs/*.toml here; `ansmith init DIR` makes some",
-        ));
-    }
     let load = |path: &PathBuf| Job::load(path, tasks, overrides).map_err(|f| Fault::at(path, f));
     let jobs = paths.iter().map(load).collect::<Result<Vec<_>, _>>()?;
     let cases = || jobs.iter().flat_map(|job| &job.cases);
@@ -63,6 +62,35 @@ pub(crate) fn load(
     }
     check_outputs(&jobs)?;
     Ok(jobs)
+}
+
+/// An absolute path without the detours of `.` and `..`.
+pub(crate) fn plain_path(path: &Path) -> PathBuf {
+    let folder = inputs::join(Path::new(""), path.parent().unwrap_or(path));
+    let has_detour = folder.components().any(|part| part == std::path::Component::ParentDir);
+    let folder = if has_detour { inputs::identity(&folder) } else { folder };
+    folder.join(path.file_name().unwrap_or_default())
+}
+
+/// `configs/*.toml`, or else the configs among `*.toml`. Never none.
+pub(crate) fn here() -> Result<Vec<PathBuf>, Fault> {
+    let find = |glob| inputs::find(Path::new(""), glob).map_err(Fault::new);
+    let mut paths = find("configs/*.toml")?;
+    if paths.is_empty() {
+        paths.extend(find("*.toml")?.into_iter().filter(|path| is_config(path)));
+    }
+    if paths.is_empty() {
+        return Err(Fault::new(
+            "no config is named, and there is no configs/*.toml here; `ansmith init DIR` makes some",
+        ));
+    }
+    Ok(paths)
+}
+
+/// Whether the file sets a `task`, as Cargo.toml and its like do not. It need not be sound.
+pub(crate) fn is_config(path: &Path) -> bool {
+    let sets_task = |line: &str| line.split_once('=').is_some_and(|(key, _)| key.trim() == "task");
+    path.is_file() && file::Source::read(path).is_ok_and(|file| file.text.lines().any(sets_task))
 }
 
 /// No answer may land on another case's answer, or on an input.

@@ -96,7 +96,7 @@ fn range(name: &str, values: &toml::Value, plain: &Case) -> Result<Range, String
     let current =
         current(name, plain).ok_or(format!("`{name}` needs a current value in [search]"))?;
     let whole = current.is_integer()
-        && (plain.external().is_none() || values.iter().all(toml::Value::is_integer));
+        && (!plain.solvers().are_programs() || values.iter().all(toml::Value::is_integer));
     let range = Range { name: name.into(), current, values, whole };
     match range.ends() {
         Some((least, most)) if least >= most || !(most - least).is_finite() => Err(shape()),

@@ -58,7 +58,7 @@ fn spelling_out_the_documented_defaults_changes_nothing() {
             .remove(0)
             .cases
             .remove(0);
-        let limit = case.external().unwrap().checker.limit;
+        let limit = case.solvers().programs()[0].referee.checker.limit;
         (case.rules(), case.method(), case.time, case.practice, case.output, case.pack_name, limit)
     };
     let (keys, external) = (defaults("Keys"), defaults("External keys"));

@@ -17,6 +17,8 @@ pub(super) struct CaseInput {
     /// spellings of their paths.
     pub by_contents: String,
     respelt: Vec<String>,
+    /// For an external task, that of the input alone.
+    without_checker: Option<String>,
     pub proofs: Proofs,
     pub watch: InputWatch,
     /// When reading began.
@@ -29,6 +31,7 @@ impl CaseInput {
         // A copy, so that the fingerprint is of the very bytes that were parsed.
         let bytes = &Contents::copy(path).map_err(|fault| Fault::at(path, fault))?;
         let (mut fingerprint, mut files, mut respelt) = (String::new(), Vec::new(), Vec::new());
+        let mut without_checker = None;
         let problem =
             load::parse(case.task(), path, bytes, &case.options, listener, |text, notes| {
                 let others = notes.files.iter().map(|(_, hash)| format!(" {hash:x}"));
@@ -36,18 +39,30 @@ impl CaseInput {
                 fingerprint = store::fingerprint(&[text, rules.as_bytes()]);
                 let others = case.respelt_rules().into_iter();
                 respelt.extend(others.map(|rules| store::fingerprint(&[text, rules.as_bytes()])));
+                without_checker =
+                    case.solvers().are_programs().then(|| store::fingerprint(&[text]));
                 files.clone_from(&notes.files);
             })?;
         let options = Some(case.options.with_bearing(Bearing::Proofs));
         let proofs = Proofs { version: problem.proof_version(), options };
         let watch = InputWatch::new(path, stamp, bytes, files);
         let by_contents = respelt.first().cloned().unwrap_or_default();
-        Ok(Self { problem, fingerprint, by_contents, respelt, proofs, watch, began })
+        Ok(Self {
+            problem,
+            fingerprint,
+            by_contents,
+            respelt,
+            without_checker,
+            proofs,
+            watch,
+            began,
+        })
     }
 
     pub fn id(&self) -> InputId {
         let by_contents = self.respelt.first().unwrap_or(&self.fingerprint);
-        InputId([&self.fingerprint, by_contents].map(|hash| hash[..16].into()))
+        let hashes = [&self.fingerprint, by_contents].into_iter().chain(&self.without_checker);
+        InputId(hashes.map(|hash| hash[..16].into()).collect())
     }
 
     /// A hash of the input, its rules and the checker's files: all that is known to decide a score.

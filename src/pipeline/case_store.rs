@@ -161,7 +161,7 @@ impl<'a> CaseStore<'a> {
     }
 
     fn new_budget(&self) -> Budget {
-        let versions = self.case.external().map(|task| task.versions());
+        let versions = self.case.solvers().versions();
         Budget { method: self.method.clone(), versions, ..Budget::default() }
     }
 
@@ -195,16 +195,13 @@ impl<'a> CaseStore<'a> {
 
     /// Whether all its solvers are such.
     pub fn is_exhausted(&self) -> bool {
-        let mut solvers = self.case.external().into_iter().flat_map(|task| &task.solvers);
-        let settings = &self.case.settings;
-        self.case.external().is_some()
-            && solvers.all(|s| s.once && self.run_once().contains(&s.fingerprint(settings)))
+        self.case.solvers().is_exhausted(self.run_once(), &self.case.settings)
     }
 
     /// Brings an up-to-date checkpoint's notes up to the stored answer and the checker's files.
     pub fn refresh(&mut self) {
         let is_stale = |best| !attribution::is_noted(self.checkpoint(), best, self.input);
-        if self.case.external().is_some() && self.stored.valid().is_some_and(is_stale) {
+        if self.case.solvers().are_programs() && self.stored.valid().is_some_and(is_stale) {
             // It can wait, if the folder cannot be written.
             _ = self.record(|_| ());
         }
@@ -324,7 +321,7 @@ impl<'a> CaseStore<'a> {
         let lost = !matches!(self.stored, Stored::Invalid(_)) && std::mem::take(&mut self.lost);
         let (goal, best, input) = (self.goal, self.stored.valid(), self.input);
         let (doubted, mut beaten) = (self.checkpoint().bound.is_none(), None);
-        let logs = self.case.external().map(|_| self.logs());
+        let logs = self.case.solvers().are_programs().then(|| self.logs());
         self.progress.update(|checkpoint| {
             if doubted && checkpoint.proofs.options.is_none() {
                 checkpoint.bound = None;
@@ -355,7 +352,7 @@ impl<'a> CaseStore<'a> {
         outcome.seconds = self.checkpoint().seconds;
         outcome.structure.clone_from(&self.checkpoint().structure);
         outcome.input = self.input.id();
-        if self.case.external().is_some() {
+        if self.case.solvers().are_programs() {
             let noted = self.stored.valid().and_then(|best| note_of(self.checkpoint(), best));
             attribution::describe_origin(noted, self.logs(), outcome);
         }

@@ -78,7 +78,7 @@ fn run_case(case_store: &mut CaseStore, options: &RunOptions, cores: Cores) -> R
         problem: case_store.problem(),
         goal: case_store.goal,
         // A checker's look at what was stored is no part of the search.
-        began: if case.external().is_some() { Instant::now() } else { case_store.input.began },
+        began: if case.solvers().are_programs() { Instant::now() } else { case_store.input.began },
         unchecked: Some(case_store.spares.clone()),
         limit,
         start: start.as_ref().and_then(|start| start.grade().value.clone()),

@@ -24,13 +24,13 @@ impl<'a> ReadySolvers<'a> {
     ) -> Result<Self, Fault> {
         signals::watch();
         let mut seen = HashSet::new();
-        let all = cases.into_iter().filter_map(Case::external).flat_map(|task| &task.solvers);
+        let all = cases.into_iter().flat_map(|case| case.solvers().programs());
         let wanted = all.filter(|solver| only.is_none_or(|name| solver.name == name));
         let ready =
             Self(wanted.filter(|solver| seen.insert(Arc::as_ptr(&solver.program))).collect());
         let mut done = Vec::new();
         for Solver { name, program, .. } in &ready.0 {
-            let _turn = program.build.as_ref().and_then(|_| take_turn(program));
+            let _turn = take_turn(program);
             build(name, program, &mut done, listener)?;
             let uncopied =
                 |error| Fault::new(format!("the solver `{name}` cannot be copied: {error}"));
@@ -50,6 +50,12 @@ impl Drop for ReadySolvers<'_> {
             }
         }
     }
+}
+
+/// Builds one solver if it has changed, and leaves it in place.
+pub(super) fn build_alone(solver: &Solver, listener: &dyn Listener) -> Result<(), Fault> {
+    let _turn = take_turn(&solver.program);
+    build(&solver.name, &solver.program, &mut Vec::new(), listener)
 }
 
 fn records(program: &Program) -> StateFile<SolverRecords> {
@@ -87,9 +93,9 @@ fn build<'a>(
     Ok(())
 }
 
-/// Waits until no other run builds in the same folder.
+/// Waits until no other run builds in the same folder, if the solver has a build.
 fn take_turn(program: &Program) -> Option<File> {
-    let folder = File::open(&program.folder).ok()?;
+    let folder = program.build.as_ref().and_then(|_| File::open(&program.folder).ok())?;
     while matches!(folder.try_lock(), Err(TryLockError::WouldBlock)) && !signals::interrupted() {
         std::thread::sleep(Duration::from_millis(20));
     }

@@ -20,8 +20,15 @@ pub(crate) struct Graded {
 
 impl Graded {
     pub fn new(problem: &dyn Problem, answer: impl Into<Arc<Vec<u8>>>) -> Result<Self, Rejection> {
-        let answer = answer.into();
-        let mut grade = problem.grade(&answer)?;
+        Self::by(|answer| problem.grade(answer), answer.into())
+    }
+
+    /// The same, for a caller that wants to hear more of the grader than its verdict.
+    pub fn by(
+        grader: impl FnOnce(&[u8]) -> Result<Grade, Rejection>,
+        answer: Arc<Vec<u8>>,
+    ) -> Result<Self, Rejection> {
+        let mut grade = grader(&answer)?;
         Ok(Self { answer: grade.plain.take().map_or(answer, Arc::new), grade })
     }
 

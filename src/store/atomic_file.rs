@@ -7,6 +7,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::sync_batch::{self, folder, sync_folder};
 use crate::Fault;
 use crate::os::Contents;
 
@@ -107,23 +108,18 @@ impl AtomicFile {
 
     fn commit(&mut self) -> io::Result<()> {
         let Some(temporary) = &self.temporary else { return Ok(()) };
-        if let Ok(old) = fs::metadata(&self.path) {
+        let old = fs::metadata(&self.path);
+        if let Ok(old) = &old {
             // Not every file system has modes.
             _ = self.file.set_permissions(Permissions::from_mode(old.mode() & 0o777 | 0o600));
         }
-        if self.synced {
+        let is_postponed = self.synced && sync_batch::postpone(&self.path);
+        if self.synced && (old.is_ok() || !is_postponed) {
             self.file.sync_all()?;
         }
         fs::rename(temporary, &self.path)?;
         self.temporary = None;
-        if !self.synced {
-            return Ok(());
-        }
-        match File::open(folder(&self.path))?.sync_all() {
-            // Some network file systems cannot sync a folder.
-            Err(error) if error.kind() == io::ErrorKind::InvalidInput => Ok(()),
-            synced => synced,
-        }
+        if self.synced && !is_postponed { sync_folder(folder(&self.path)) } else { Ok(()) }
     }
 }
 
@@ -143,10 +139,6 @@ fn unwritable(path: &Path, error: &io::Error) -> Fault {
 fn resolve(path: &Path) -> PathBuf {
     let target = path.is_symlink().then(|| fs::canonicalize(path).ok());
     target.flatten().unwrap_or_else(|| path.into())
-}
-
-fn folder(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn temporary_name(path: &Path) -> PathBuf {

@@ -4,23 +4,31 @@ mod answer;
 mod atomic_file;
 mod checkpoint;
 mod earlier;
+mod kept_files;
 mod logs;
 mod numbered;
 mod runs;
 mod solver_records;
+mod sources;
 mod spares;
 mod state;
+mod sync_batch;
 
 pub(crate) use answer::{AnswerFile, Graded, Stored};
 pub(crate) use atomic_file::AtomicFile;
 pub(crate) use checkpoint::{BestAnswer, Budget, Checkpoint, Improvement, Proofs};
 pub(crate) use earlier::{EarlierAnswer, EarlierAnswers};
+pub(crate) use kept_files::{Kept, RunFolder};
 pub(crate) use logs::Logs;
 pub(crate) use numbered::Numbered;
-pub(crate) use runs::{InputId, RecordedCase, RecordedRun, RunFiles, Score};
+pub(crate) use runs::{
+    Data, InputId, RecordedAttempt, RecordedCase, RecordedRun, RunFiles, Score, SolverCode,
+};
 pub(crate) use solver_records::SolverRecords;
+pub(crate) use sources::Sources;
 pub(crate) use spares::Spares;
 pub(crate) use state::{State, StateFile};
+pub(crate) use sync_batch::SyncBatch;
 
 /// A short name for `parts`, the same in every version and on every machine.
 pub(crate) fn fingerprint(parts: &[&[u8]]) -> String {

@@ -39,3 +39,13 @@ impl Numbered {
         name.into()
     }
 }
+
+/// The numbers that name something in `folder`, before `ending`, in order.
+pub(super) fn numbers_in(folder: &Path, ending: &str) -> Vec<u64> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let number =
+        |e: std::fs::DirEntry| e.file_name().to_str()?.strip_suffix(ending)?.parse::<u32>().ok();
+    let mut numbers = Vec::from_iter(entries.filter_map(number).map(u64::from));
+    numbers.sort_unstable();
+    numbers
+}

@@ -189,7 +189,7 @@ fn a_script_that_cannot_run_is_told_why() {
         work.write("job.toml", work.read("job.toml").replace("'sh', 'solve'", command));
         work.shell(&format!("chmod {mode} solve")).ok();
         let ran = work.run("run job.toml").exits(1).says(cause);
-        assert!(!ran.errors.contains("ansmith-solver-"), "{}", ran.errors);
+        assert!(!ran.errors.contains("ansmith-scratch-"), "{}", ran.errors);
     }
     let work = Work::external("", "", "if true; then\r\necho Score = 5\r\nfi\r\n", "");
     work.write("out/a.out", "5")

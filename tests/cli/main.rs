@@ -1,10 +1,12 @@
 //! The binary, run as a user runs it.
 
+mod attempts;
 mod bad_input;
 mod basics;
 mod bounds;
 mod checkers;
 mod configs;
+mod contest_tools;
 mod districts;
 mod elsewhere;
 mod external;

@@ -6,7 +6,7 @@ use crate::solvers::contest;
 use crate::work::*;
 
 /// Cases `1` to `count`, each holding its number, and a solver that is the script `solve`.
-fn numbered(count: usize, more: &str) -> Work {
+pub fn numbered(count: usize, more: &str) -> Work {
     let work = contest(&format!("{more}\n[solvers.main]\ncommand = ['sh', 'solve', '{{seed}}']"));
     std::fs::remove_file(work.path("in/a.in")).unwrap();
     (1..=count).for_each(|case| _ = work.write(&format!("in/{case}.in"), format!("{case}\n")));
@@ -14,12 +14,12 @@ fn numbered(count: usize, more: &str) -> Work {
 }
 
 /// Tries a solver that scores `formula` on case `n`.
-fn try_with(work: &Work, formula: &str, label: &str) -> Json {
+pub fn try_with(work: &Work, formula: &str, label: &str) -> Json {
     work.write("solve", format!("read n; echo $(({formula}))"));
     work.run(&format!("try job.toml --label {label} --json")).ok().json()
 }
 
-fn runs(work: &Work, keys: &str) -> Json {
+pub fn runs(work: &Work, keys: &str) -> Json {
     let runs = work.run("runs job.toml --json").ok().json();
     runs["runs"].as_array().unwrap().iter().map(|run| pick(run, keys)).collect()
 }
@@ -148,23 +148,12 @@ fn a_recorded_run_of_format_1_opens_and_a_newer_or_damaged_one_is_left_alone() {
             "seconds": 2.0}],
     });
     work.write("out/.ansmith/runs/job/2.json", old.to_string());
-    work.write("out/.ansmith/runs/job/3.json", "{\"format\": 2}")
+    work.write("out/.ansmith/runs/job/3.json", "{\"format\": 3}")
         .write("out/.ansmith/runs/job/4.json", "{");
-    work.run("try job.toml").ok().says("format version 2").says("damaged");
+    work.run("try job.toml").ok().says("format version 3").says("damaged");
     let expected = json!([["now", 8, 1.0], ["old", 4.5, 0.5625], ["5", 8, 1.0]]);
     assert_eq!(runs(&work, "label total relative"), expected);
-    assert_eq!(work.read("out/.ansmith/runs/job/3.json"), "{\"format\": 2}");
-}
-
-#[test]
-fn an_interrupted_try_keeps_its_answers_and_records_nothing() {
-    let work = numbered(2, "");
-    work.write("solve", "read n; [ $n = 1 ] || sleep 100; echo 7");
-    let run = work.spawn("try job.toml --threads 1 --time 1m");
-    work.wait_for("out/1.out");
-    run.signal(libc::SIGINT);
-    run.end().exits(130);
-    assert_eq!((runs(&work, "label"), work.read("out/1.out")), (json!([]), "7\n".into()));
+    assert_eq!(work.read("out/.ansmith/runs/job/3.json"), "{\"format\": 3}");
 }
 
 #[test]

@@ -6,6 +6,7 @@
 
 mod spawn;
 
+use std::ffi::OsStr;
 use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, ExitStatus};
@@ -44,7 +45,7 @@ pub(crate) struct Group {
 }
 
 impl Group {
-    /// Starts `command`'s program with its arguments and folder, and these standard streams.
+    /// Starts `command`'s program with its arguments, variables and folder, and these standard streams.
     pub fn spawn(command: &Command, streams: [BorrowedFd; 3]) -> io::Result<Self> {
         static ONCE: Once = Once::new();
         ONCE.call_once(|| {
@@ -117,6 +118,20 @@ impl Family {
             killed.into_iter().for_each(|id| _ = reap(id));
         }
     }
+}
+
+/// A copy of `command` with these standard streams, for the standard library to start.
+pub(crate) fn plain(command: &Command, streams: [BorrowedFd; 3]) -> io::Result<Command> {
+    let [input, output, errors] = streams.map(|stream| stream.try_clone_to_owned());
+    let mut copy = Command::new(command.get_program());
+    copy.args(command.get_args()).current_dir(command.get_current_dir().unwrap_or(".".as_ref()));
+    copy.envs(variables(command)).stdin(input?).stdout(output?).stderr(errors?);
+    Ok(copy)
+}
+
+/// The variables that `command` adds to this program's own.
+pub(crate) fn variables(command: &Command) -> impl Iterator<Item = (&OsStr, &OsStr)> {
+    command.get_envs().filter_map(|(name, value)| Some((name, value?)))
 }
 
 /// Kills every child and lets no other start. Only for a program that is about to exit.

@@ -7,7 +7,8 @@ pub(super) use system::{adopt_orphans, exit_descriptor, spawn};
 /// So the child shares this program's memory until it runs its own, as under `posix_spawn`.
 #[cfg(target_os = "linux")]
 mod system {
-    use std::ffi::{CString, OsStr};
+    use std::collections::BTreeMap;
+    use std::ffi::{CString, OsStr, OsString};
     use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
     use std::process::Command;
     use std::{io, mem, ptr};
@@ -17,6 +18,8 @@ mod system {
     /// All that the child needs, made beforehand since it must not allocate.
     struct Launch {
         words: Vec<*const c_char>,
+        /// None for this program's own.
+        variables: Option<Vec<*const c_char>>,
         folder: CString,
         streams: [c_int; 3],
         mask: libc::sigset_t,
@@ -28,8 +31,12 @@ mod system {
         let text = |word: &OsStr| CString::new(word.as_encoded_bytes());
         let words = [command.get_program()].into_iter().chain(command.get_args()).map(text);
         let words = words.collect::<Result<Vec<_>, _>>()?;
+        let variables = variables(command)?;
+        let pointers =
+            |all: &[CString]| all.iter().map(|one| one.as_ptr()).chain([ptr::null()]).collect();
         let mut launch = Launch {
-            words: words.iter().map(|word| word.as_ptr()).chain([ptr::null()]).collect(),
+            words: pointers(&words),
+            variables: variables.as_deref().map(pointers),
             folder: text(command.get_current_dir().map_or(".".as_ref(), |f| f.as_os_str()))?,
             streams: streams.map(|stream| stream.as_raw_fd()),
             // SAFETY: all zeros is a valid set of signals.
@@ -62,6 +69,20 @@ mod system {
         }
     }
 
+    /// Each as `NAME=value`, if `command` adds any to this program's.
+    fn variables(command: &Command) -> io::Result<Option<Vec<CString>>> {
+        if command.get_envs().len() == 0 {
+            return Ok(None);
+        }
+        let added =
+            super::super::variables(command).map(|(name, value)| (name.into(), value.into()));
+        let all = BTreeMap::<OsString, OsString>::from_iter(std::env::vars_os().chain(added));
+        let lines = all.iter().map(|(name, value)| {
+            CString::new([name.as_encoded_bytes(), value.as_encoded_bytes()].join(&b'='))
+        });
+        Ok(Some(lines.collect::<Result<_, _>>()?))
+    }
+
     extern "C" fn become_program(launch: *mut c_void) -> c_int {
         // SAFETY: `spawn` passes a `Launch` that it does not touch meanwhile. The calls take no
         // lock and allocate nothing. The child has its own handlers and descriptors.
@@ -82,7 +103,11 @@ mod system {
                 && libc::chdir(launch.folder.as_ptr()) == 0
             {
                 libc::sigprocmask(libc::SIG_SETMASK, &launch.mask, ptr::null_mut());
-                libc::execvp(*launch.words.as_ptr(), launch.words.as_ptr());
+                let words = launch.words.as_ptr();
+                match &launch.variables {
+                    Some(variables) => libc::execvpe(*words, words, variables.as_ptr()),
+                    None => libc::execvp(*words, words),
+                };
             }
             launch.error = *libc::__errno_location();
             libc::_exit(127)
@@ -111,12 +136,7 @@ mod system {
     use std::process::Command;
 
     pub fn spawn(command: &Command, streams: [BorrowedFd; 3]) -> io::Result<libc::pid_t> {
-        let [input, output, errors] = streams.map(|stream| stream.try_clone_to_owned());
-        let mut copy = Command::new(command.get_program());
-        copy.args(command.get_args())
-            .current_dir(command.get_current_dir().unwrap_or(".".as_ref()));
-        copy.stdin(input?).stdout(output?).stderr(errors?).process_group(0);
-        Ok(copy.spawn()?.id() as libc::pid_t)
+        Ok(super::super::plain(command, streams)?.process_group(0).spawn()?.id() as libc::pid_t)
     }
 
     pub fn adopt_orphans() {}

@@ -7,7 +7,7 @@ use rand::{Rng, SeedableRng};
 use super::StoredBests;
 use super::relative::{mean, relative};
 use crate::search::{Goal, Stream};
-use crate::store::{RecordedCase, RecordedRun, Score};
+use crate::store::{Data, RecordedCase, RecordedRun, Score};
 
 /// A difference that chance would give more often than this is noise.
 const SIGNIFICANCE: f64 = 0.05;
@@ -20,6 +20,8 @@ pub(crate) struct Comparison<'a> {
     pub cases: Vec<Pair<'a>>,
     /// The cases that only one run has, or whose input has changed.
     pub left_out: usize,
+    /// The cases whose two scores are from different checkers.
+    pub other_checker: usize,
     pub wins: usize,
     pub losses: usize,
     /// The mean of the pairs' changes.
@@ -34,6 +36,28 @@ pub(crate) struct Pair<'a> {
     pub b: &'a RecordedCase,
     /// B's relative score less A's. Its sign is that of the win, even where the scores have no ratio.
     pub change: f64,
+    /// The features of the input as the config names them now, which the runs may be older than.
+    of_input: Data,
+}
+
+impl Pair<'_> {
+    pub(super) fn feature_names(&self) -> impl Iterator<Item = &str> {
+        self.all_data().into_iter().flat_map(Data::keys).map(String::as_str)
+    }
+
+    /// Where the two runs differ, B's value.
+    pub fn feature(&self, name: &str) -> Option<&serde_json::Value> {
+        self.all_data().into_iter().find_map(|data| data.get(name))
+    }
+
+    pub(super) fn agrees_on(&self, name: &str) -> bool {
+        let values = self.a.data.get(name).zip(self.b.data.get(name));
+        self.of_input.contains_key(name) || values.is_none_or(|(a, b)| a == b)
+    }
+
+    fn all_data(&self) -> [&Data; 3] {
+        [&self.of_input, &self.b.data, &self.a.data]
+    }
 }
 
 pub(crate) fn compare<'a>(
@@ -45,7 +69,7 @@ pub(crate) fn compare<'a>(
     let pairs = a.cases.iter().filter_map(|a| {
         let (b, best) = (*others.get(&a.case)?, bests.of(a)?);
         let change = change(a.score.as_ref(), b.score.as_ref(), best.score.as_ref(), best.goal);
-        bests.of(b).map(|_| Pair { a, b, change })
+        bests.of(b).map(|_| Pair { a, b, change, of_input: best.features.clone() })
     });
     let mut cases = Vec::from_iter(pairs);
     cases.sort_by(|x, y| y.change.abs().total_cmp(&x.change.abs()));
@@ -55,6 +79,7 @@ pub(crate) fn compare<'a>(
     let p_value = permutation_test(&changes);
     Comparison {
         left_out: only_a + b.cases.len().saturating_sub(cases.len()),
+        other_checker: cases.iter().filter(|p| p.a.input.has_other_checker(&p.b.input)).count(),
         wins,
         losses: changes.len() - wins,
         change: mean(cases.iter().map(|pair| pair.change)).unwrap_or(0.),

@@ -1,14 +1,27 @@
 //! The loop of a contest: try the solvers, record each run, and compare it with the others.
 
+mod choose;
 mod compare;
+mod differences;
+mod entry;
+mod features;
+mod groups;
 mod relative;
+mod replay;
+mod tried_run;
 mod try_solvers;
 
 use std::cmp::Ordering;
 
+pub(crate) use choose::{latest_pair, named_pair, named_run};
 pub(crate) use compare::{Comparison, compare};
+pub(crate) use differences::differences;
+pub(crate) use features::show_figure;
+pub(crate) use groups::{Explanation, Group};
 pub(crate) use relative::{RunSummary, StoredBests, mean};
-pub(crate) use try_solvers::{TriedCase, TriedRun, try_solvers};
+pub(crate) use replay::{Replay, Replayed};
+pub(crate) use tried_run::{TriedCase, TriedRun};
+pub(crate) use try_solvers::try_solvers;
 
 use crate::search::{Goal, Settings, Value};
 use crate::store::{RecordedCase, Score};

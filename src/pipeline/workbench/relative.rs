@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use super::features;
 use crate::config::Case;
 use crate::pipeline::Outcome;
 use crate::search::{Failure, Goal, Value};
-use crate::store::{InputId, RecordedCase, RecordedRun, Score};
+use crate::store::{Data, InputId, RecordedCase, RecordedRun, Score};
 
 /// From 0 for a failure to 1 for a score as good as `best`: the smaller magnitude over the greater,
 /// and 0 where the signs differ. None for a number beside an answer that is simply accepted.
@@ -29,6 +30,8 @@ pub(crate) struct StoredBest {
     pub score: Option<Score>,
     pub goal: Goal,
     input: InputId,
+    /// Those of its input.
+    pub features: Data,
 }
 
 /// A run's figures.
@@ -38,8 +41,11 @@ pub(crate) struct RunSummary {
     pub relative: Option<f64>,
     /// How many it has not.
     pub outdated: usize,
-    /// The cases with no score, and those whose solver timed out, with or without one.
+    /// The scores that a checker gave whose files or settings have changed since.
+    pub earlier_checker: usize,
+    /// The cases with no score, and those whose solver crashed or timed out, with or without one.
     pub failed: usize,
+    pub crashed: usize,
     pub timed_out: usize,
     /// The time of the slowest attempt.
     pub slowest: f64,
@@ -49,7 +55,8 @@ impl StoredBests {
     pub fn new<'a>(cases: impl IntoIterator<Item = (&'a Case, &'a Outcome)>) -> Self {
         let best = |(case, outcome): (&Case, &Outcome)| {
             let (goal, input) = (case.goal(), outcome.input.clone());
-            (case.name.clone(), StoredBest { score: outcome.score(), goal, input })
+            let (score, features) = (outcome.score(), features::of_input(case));
+            (case.name.clone(), StoredBest { score, goal, input, features })
         };
         Self(cases.into_iter().map(best).collect())
     }
@@ -57,13 +64,20 @@ impl StoredBests {
     pub(super) fn from_scores(
         scores: impl IntoIterator<Item = (String, Option<Score>, Goal, InputId)>,
     ) -> Self {
-        let best = |(name, score, goal, input)| (name, StoredBest { score, goal, input });
+        let best = |(name, score, goal, input)| {
+            (name, StoredBest { score, goal, input, features: Data::new() })
+        };
         Self(scores.into_iter().map(best).collect())
     }
 
     /// None if the config no longer has this case with this input.
     pub fn of(&self, case: &RecordedCase) -> Option<&StoredBest> {
         self.0.get(&case.case).filter(|best| best.input.is_like(&case.input))
+    }
+
+    /// Whether the checker's files or settings have changed since it judged this attempt.
+    pub fn is_from_earlier_checker(&self, case: &RecordedCase) -> bool {
+        self.of(case).is_some_and(|best| best.input.has_other_checker(&case.input))
     }
 
     pub fn score(&self, case: &str) -> Option<&Score> {
@@ -82,6 +96,8 @@ impl StoredBests {
             total: super::total(run.cases.iter().filter_map(|case| case.score.as_ref())),
             relative: mean(run.cases.iter().filter_map(|case| self.relative(case))),
             outdated: count(&|case| self.of(case).is_none()),
+            earlier_checker: count(&|case| self.is_from_earlier_checker(case)),
+            crashed: count(&|case| case.failure == Some(Failure::Crashed)),
             failed: count(&|case| case.score.is_none()),
             timed_out: count(&|case| case.failure == Some(Failure::TimedOut)),
             slowest: run.cases.iter().map(|case| case.seconds).fold(0., f64::max),

@@ -51,23 +51,26 @@ pub(super) fn fill(word: &str, value: &dyn Fn(&str) -> Option<OsString>) -> OsSt
 }
 
 /// The names of the placeholders in a command.
-pub(super) fn names(words: &[String]) -> impl Iterator<Item = &str> {
-    words.iter().flat_map(|word| placeholders(word)).map(|(_, name)| name)
+pub(super) fn names<'a>(
+    words: impl IntoIterator<Item = &'a String>,
+) -> impl Iterator<Item = &'a str> {
+    words.into_iter().flat_map(|word| placeholders(word)).map(|(_, name)| name)
 }
 
 /// The placeholders that surely are some, as in `{x}` or `--flag={x}`. Braces elsewhere may
 /// belong to a script.
-pub(super) fn sure_names(words: &[String]) -> impl Iterator<Item = &str> {
+pub(super) fn sure_names<'a>(
+    words: impl Iterator<Item = &'a String>,
+) -> impl Iterator<Item = &'a str> {
     let flags = words
-        .iter()
         .filter(|word| word.starts_with(['{', '-']) && word.ends_with('}') && !word.contains(' '));
     flags.flat_map(|word| placeholders(word)).map(|(_, name)| name)
 }
 
 /// Whether the command has `{output}`, and not just a shell's `${output}`.
-pub(super) fn has_output(words: &[String]) -> bool {
+pub(super) fn has_output<'a>(words: impl IntoIterator<Item = &'a String>) -> bool {
     let is_ours = |word: &str, (at, name)| name == OUTPUT && !word[..at].ends_with('$');
-    words.iter().any(|word| placeholders(word).any(|found| is_ours(word, found)))
+    words.into_iter().any(|word| placeholders(word).any(|found| is_ours(word, found)))
 }
 
 /// A command that runs in `folder`, with the placeholders that `value` knows filled in.
@@ -112,15 +115,17 @@ pub(super) fn files(words: &[String], folder: &Path) -> Vec<Option<PathBuf>> {
 }
 
 /// The arguments that each case fills in.
-pub(super) struct CaseArguments {
+pub(crate) struct CaseArguments {
     /// The config's folder, where all programs run. Like the input's path, it is absolute.
     pub folder: PathBuf,
     pub input: PathBuf,
     pub case: OsString,
+    /// The case is a seed, from which a tester makes the input.
+    pub is_seed: bool,
 }
 
 impl CaseArguments {
-    pub fn value(&self, name: &str) -> Option<OsString> {
+    pub(super) fn value(&self, name: &str) -> Option<OsString> {
         match name {
             "input" => Some(self.input.clone().into()),
             "case" => Some(self.case.clone()),

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -14,7 +14,7 @@ use super::scratch::{self, ScratchFolders};
 use crate::search::{Goal, Value};
 use crate::task::{Grade, Rejection};
 
-/// A checker and how to talk to it.
+/// A checker or a tester, and how to talk to it.
 #[derive(Clone)]
 pub(crate) struct Checker {
     pub command: Vec<String>,
@@ -46,37 +46,55 @@ impl Checker {
         })
     }
 
-    /// Runs the checker on `answer`.
+    pub fn is_tester(&self) -> bool {
+        self.protocol == Protocol::Tester
+    }
+
+    /// Runs the checker on `answer`. Gives its verdict, and all that it said.
     pub(super) fn check(
         &self,
         case: &CaseArguments,
-        jury: Option<&Path>,
         answer: &[u8],
-    ) -> Result<Grade, Rejection> {
-        let verdict = self.shared.scratch.lend(|scratch| self.ask(case, jury, answer, scratch));
-        match verdict.map_err(|error| Rejection::Failed(format!("the checker failed: {error}")))? {
+    ) -> (Result<Grade, Rejection>, String) {
+        let mut said = String::new();
+        let verdict =
+            self.shared.scratch.lend(|scratch| self.ask(case, answer, scratch, &mut said));
+        let failed = |error| Rejection::Failed(format!("the checker failed: {error}"));
+        (verdict.map_err(failed).and_then(|verdict| self.grade(verdict)), said)
+    }
+
+    pub(super) fn grade(&self, verdict: Verdict) -> Result<Grade, Rejection> {
+        let name = if self.is_tester() { "tester" } else { "checker" };
+        match verdict {
             Verdict::Accepted => {
                 Ok(Grade { full: true, accepted: true, ..Grade::new(Value::whole(1)) })
             }
-            Verdict::Scored(score) => {
-                let is_share = self.protocol == Protocol::Cms && self.goal == Goal::Max;
-                Ok(Grade { full: is_share && score == Value::whole(1), ..Grade::new(score) })
+            // Where less is better, an outcome of 1 is no share of the marks.
+            Verdict::Full(score) if self.goal == Goal::Max || self.scoring.pattern.is_some() => {
+                Ok(Grade { full: true, ..Grade::new(score) })
             }
+            Verdict::Full(score) | Verdict::Scored(score) => Ok(Grade::new(score)),
             Verdict::Wrong { message, advice } => {
                 Err(Rejection::Invalid(match last_lines(&message) {
-                    "" => format!("the checker rejects it, with no message{advice}"),
-                    message => format!("the checker says: {message}{advice}"),
+                    "" => format!("the {name} rejects it, with no message{advice}"),
+                    message => format!("the {name} says: {message}{advice}"),
                 }))
             }
         }
     }
 
+    /// The file with the jury's answer to this case, if the config names one.
+    pub(super) fn jury(&self, case: &CaseArguments) -> Option<PathBuf> {
+        let name = |name: &str| (name == "case").then(|| case.case.clone());
+        Some(case.folder.join(arguments::fill(self.jury.as_ref()?, &name)))
+    }
+
     fn ask(
         &self,
         case: &CaseArguments,
-        jury: Option<&Path>,
         answer: &[u8],
         scratch: &Path,
+        said: &mut String,
     ) -> io::Result<Verdict> {
         let [ours, empty, feedback] = ["answer", "empty", "feedback/"].map(|n| scratch.join(n));
         scratch::rewrite(&ours, answer)?;
@@ -87,10 +105,11 @@ impl Checker {
             _ = fs::remove_dir_all(&feedback);
             fs::create_dir(&feedback)?;
         }
-        let (input, ours, theirs) = (&*case.input, &*ours, jury.unwrap_or(&empty));
+        let jury = self.jury(case);
+        let (input, ours, theirs) = (&*case.input, &*ours, jury.as_deref().unwrap_or(&empty));
         let mut command = arguments::command(&self.command, &case.folder, &|name| case.value(name));
         match self.protocol {
-            Protocol::Score => command.args([input, ours]).args(jury),
+            Protocol::Score | Protocol::Tester => command.args([input, ours]).args(&jury),
             Protocol::Testlib => command.args([input, ours, theirs]),
             Protocol::Cms => command.args([input, theirs, ours]),
             Protocol::Kattis => command.args([input, theirs, &feedback]),
@@ -102,12 +121,17 @@ impl Checker {
             Process { command, stdin, limit: self.limit, only_logs: false }.run(&|| false)?
         };
         let (output, errors) = (&*String::from_utf8_lossy(&finished.output), &*finished.errors);
+        let noted =
+            (self.protocol == Protocol::Kattis).then(|| protocols::kattis_message(&feedback));
+        let noted = noted.flatten().unwrap_or_default();
+        let parts = [output, errors, &noted].map(str::trim_end);
+        *said = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n");
         // A script that the shell cannot read has given no verdict.
         let code = finished.code().filter(|_| finished.hint.is_empty());
         let verdict = code.and_then(|code| match self.protocol {
-            Protocol::Score => self.scoring.read(code, output, errors),
+            Protocol::Score | Protocol::Tester => self.scoring.read(code, output, errors),
             Protocol::Testlib => protocols::testlib(code, output, errors),
-            Protocol::Cms => protocols::cms(code, output, errors),
+            Protocol::Cms => protocols::cms(code, output, errors, self.scoring.pattern.as_ref()),
             Protocol::Kattis => protocols::kattis(code, &feedback, errors),
         });
         verdict.ok_or_else(|| {

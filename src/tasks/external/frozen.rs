@@ -9,13 +9,9 @@ use std::io;
 use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
-use tempfile::TempDir;
-
-use crate::os::children;
-
-const PREFIX: &str = "ansmith-solver-";
+use crate::os::{Scratch, children};
 
 /// A link at the top of the mirror, to its copy of the config's folder.
 pub(super) const SHORTCUT: &str = ".config-folder";
@@ -27,8 +23,8 @@ const LARGEST_COPY: u64 = 256 << 20;
 const MOST_LINKS: usize = 10_000;
 
 pub(super) struct FrozenFiles {
-    /// None if there is nothing to copy. The lock tells other runs that the mirror is in use.
-    mirror: Option<(TempDir, File)>,
+    /// None if there is nothing to copy.
+    mirror: Option<Scratch>,
     /// The real folders that the mirror has as folders of its own.
     mirrored: BTreeSet<PathBuf>,
     /// By the path that names each file.
@@ -58,11 +54,7 @@ impl FrozenFiles {
         if files.is_empty() {
             return Ok(frozen);
         }
-        let root = tempfile::Builder::new().prefix(PREFIX).tempdir()?;
-        let lock = File::open(root.path())?;
-        _ = lock.try_lock();
-        remove_abandoned(root.path());
-        frozen.mirror = Some((root, lock));
+        frozen.mirror = Some(Scratch::new()?);
 
         let parents = files.iter().filter_map(|(_, real)| real.parent()).chain([folder]);
         frozen.mirrored = parents.flat_map(Path::ancestors).map(PathBuf::from).collect();
@@ -105,7 +97,7 @@ impl FrozenFiles {
 
     /// What the copies' paths have before the real ones.
     pub fn root(&self) -> Option<&str> {
-        self.mirror.as_ref()?.0.path().to_str()
+        self.mirror.as_ref()?.path().to_str()
     }
 
     /// Whether a real file has ever been seen to differ from its copy.
@@ -149,7 +141,7 @@ impl FrozenFiles {
 
     /// The place of a real path in the mirror.
     pub fn inside(&self, real: &Path) -> PathBuf {
-        let root = self.mirror.as_ref().map_or("/".as_ref(), |(root, _)| root.path());
+        let root = self.mirror.as_ref().map_or("/".as_ref(), Scratch::path);
         root.join(real.strip_prefix("/").unwrap_or(real))
     }
 }
@@ -162,22 +154,4 @@ fn to_copy(file: &Path, folder: &Path) -> Option<PathBuf> {
     let is_privileged = facts.mode() & 0o6000 != 0;
     let is_plain = facts.is_file() && (1..=LARGEST_COPY).contains(&facts.len());
     (is_plain && !leads_out && !is_privileged).then_some(real)
-}
-
-/// Removes the mirrors beside `ours` that this user's killed runs have left.
-fn remove_abandoned(ours: &Path) {
-    let (Some(temporary), Ok(own)) = (ours.parent(), fs::metadata(ours)) else { return };
-    for entry in fs::read_dir(temporary).into_iter().flatten().flatten() {
-        // A new one may not be locked yet.
-        let is_old = |facts: fs::Metadata| {
-            let age = facts.modified().ok().and_then(|time| time.elapsed().ok());
-            facts.is_dir() && facts.uid() == own.uid() && age > Some(Duration::from_secs(60))
-        };
-        if entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes())
-            && entry.metadata().is_ok_and(is_old)
-            && File::open(entry.path()).is_ok_and(|mirror| mirror.try_lock().is_ok())
-        {
-            _ = fs::remove_dir_all(entry.path());
-        }
-    }
 }

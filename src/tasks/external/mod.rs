@@ -1,6 +1,7 @@
 //! Any task whose checker and solvers are programs.
 
 mod arguments;
+mod attempt;
 mod checker;
 mod frozen;
 mod process;
@@ -10,22 +11,20 @@ mod scratch;
 mod solve;
 mod solver;
 mod svg;
+mod tester;
 mod turns;
 mod visualizer;
 
 use std::collections::VecDeque;
-use std::io;
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use arguments::CaseArguments;
-pub(crate) use arguments::{FILLED, OUTPUT, argument, check_setting};
+pub(crate) use arguments::{CaseArguments, FILLED, OUTPUT, argument, check_setting};
+pub(crate) use attempt::{Attempt, Attempted, Trouble};
 pub(crate) use checker::{Checker, CheckerState};
 pub(crate) use program::Program;
-pub(crate) use protocols::{Protocol, Scoring};
-pub(crate) use solver::{Attempt, Attempted, Solver};
+pub(crate) use protocols::{DATA, Protocol, Scoring};
+pub(crate) use solver::Solver;
 pub(crate) use visualizer::Visualizer;
 
 use crate::Fault;
@@ -58,40 +57,29 @@ pub(crate) const STARTER_FILES: &[(&str, &str)] = example![
     "inputs/0007.txt"
 ];
 
-/// A checker, and the solvers that are meant for one case.
+/// One case's referee, and the solvers that are meant for it.
 #[derive(Clone)]
 pub(crate) struct External {
-    /// The config's folder, where all programs run. It is absolute.
-    pub folder: PathBuf,
-    pub checker: Checker,
+    pub referee: Arc<Referee>,
     pub solvers: Vec<Solver>,
-    /// Whether an attempt's answer takes the place of an equal one.
-    pub replaces_ties: bool,
     pub visualizer: Option<Visualizer>,
 }
 
-impl External {
-    /// The versions of all its solvers.
-    pub fn versions(&self) -> String {
-        Vec::from_iter(self.solvers.iter().map(|solver| solver.program.version())).join(" ")
-    }
+/// How the attempts at one case are judged.
+pub(crate) struct Referee {
+    pub case: CaseArguments,
+    pub checker: Checker,
+    /// Whether a crash or an overrun fails, whatever was printed.
+    pub strict: bool,
+    /// Whether an attempt's answer takes the place of an equal one.
+    pub replaces_ties: bool,
+}
 
-    /// Makes one attempt at the input at `path`. An error means that none can work.
-    pub fn attempt(
-        &self,
-        attempt: &Attempt,
-        path: &Path,
-        stop: &dyn Fn() -> bool,
-    ) -> io::Result<Attempted> {
-        static ATTEMPTS: AtomicU64 = AtomicU64::new(0);
-        let mut attempted = attempt.run(&self.arguments(path)?, stop)?;
-        attempted.origin.tie_rank = self.replaces_ties.then(|| ATTEMPTS.fetch_add(1, Relaxed));
-        Ok(attempted)
-    }
-
-    fn arguments(&self, input: &Path) -> io::Result<CaseArguments> {
-        let case = input.file_stem().unwrap_or_default().to_owned();
-        Ok(CaseArguments { folder: self.folder.clone(), input: std::path::absolute(input)?, case })
+impl Referee {
+    /// The checker's verdict on `answer`, and all that it said. None with a tester, which has had
+    /// its say during the attempt.
+    pub fn check(&self, answer: &[u8]) -> Option<(Result<Grade, Rejection>, String)> {
+        (!self.checker.is_tester()).then(|| self.checker.check(&self.case, answer))
     }
 }
 
@@ -101,26 +89,23 @@ impl Task for External {
     }
 
     fn goal(&self) -> Goal {
-        self.checker.goal
+        self.referee.checker.goal
     }
 
     fn read(&self, input: &Input) -> Result<Box<dyn Problem>, Fault> {
-        let case = self.arguments(input.path).map_err(|error| Fault::new(error.to_string()))?;
-        let jury = self.checker.jury.as_ref().map(|pattern| {
-            let name = |name: &str| (name == "case").then(|| case.case.clone());
-            self.folder.join(arguments::fill(pattern, &name))
-        });
-        if let Some(jury) = jury.as_ref().filter(|jury| !jury.is_file()) {
+        let Referee { checker, case, .. } = &*self.referee;
+        if let Some(jury) = checker.jury(case).filter(|jury| !jury.is_file()) {
             return Err(Fault::new(format!("the jury's answer {} is missing", jury.display())));
         }
-        Ok(Box::new(Instance { task: self.clone(), case, jury, checks: Mutex::default() }))
+        let tester_stamp = checker.is_tester().then(|| tester::stamp(checker, case, input.bytes));
+        Ok(Box::new(Instance { task: self.clone(), tester_stamp, checks: Mutex::default() }))
     }
 }
 
 struct Instance {
     task: External,
-    case: CaseArguments,
-    jury: Option<PathBuf>,
+    /// With a tester, what the scores of its answers must bear.
+    tester_stamp: Option<String>,
     checks: Mutex<Checks>,
 }
 
@@ -163,7 +148,8 @@ impl Instance {
 
     fn run_checker(&self, answer: &[u8]) -> Result<Grade, Rejection> {
         let began = Instant::now();
-        let grade = self.task.checker.check(&self.case, self.jury.as_deref(), answer)?;
+        let Referee { checker, case, .. } = &*self.task.referee;
+        let grade = checker.check(case, answer).0?;
         let mut checks = self.checks();
         checks.time = clock::since(began).max(checks.time / 2);
         checks.valid.add(answer, grade.clone());
@@ -173,6 +159,9 @@ impl Instance {
 
 impl Problem for Instance {
     fn grade(&self, answer: &[u8]) -> Result<Grade, Rejection> {
+        if let Some(stamp) = &self.tester_stamp {
+            return tester::grade(answer, stamp);
+        }
         let known = self.checks().offered.find(answer);
         known.map_or_else(|| self.run_checker(answer), Ok)
     }
@@ -182,6 +171,8 @@ impl Problem for Instance {
     }
 
     fn figures(&self, answer: &[u8]) -> Vec<Figure> {
-        self.task.visualizer.iter().map(|visualizer| visualizer.draw(&self.case, answer)).collect()
+        let answer = if self.tester_stamp.is_some() { tester::split(answer).0 } else { answer };
+        let case = &self.task.referee.case;
+        self.task.visualizer.iter().map(|visualizer| visualizer.draw(case, answer)).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Runs one program within limits on time and output.
 
 use std::fs::File;
-use std::io::{self, PipeReader, Read};
+use std::io::{self, PipeReader, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::Path;
 use std::process::{Command, ExitStatus};
@@ -43,6 +43,7 @@ pub(super) enum End {
 /// A program that has ended.
 pub(super) struct Finished {
     pub end: End,
+    pub status: ExitStatus,
     pub output: Vec<u8>,
     /// Standard error, without its middle if it is long.
     pub errors: String,
@@ -67,14 +68,15 @@ impl Finished {
         }
     }
 
-    /// How it ended, and the last lines of its standard error.
-    pub fn account(&self) -> String {
-        self.ending() + &quote_end("standard error", &self.errors)
+    /// The last lines of its standard error, to follow a sentence.
+    pub fn log_end(&self) -> String {
+        quote_end("standard error", &self.errors)
     }
 
-    /// The same with standard output, for a program that is expected to talk there.
+    /// How it ended, and the last lines of both its streams.
     pub fn full_account(&self) -> String {
-        self.account() + &quote_end("standard output", &String::from_utf8_lossy(&self.output))
+        let output = String::from_utf8_lossy(&self.output);
+        self.ending() + &self.log_end() + &quote_end("standard output", &output)
     }
 }
 
@@ -98,10 +100,7 @@ impl Process<'_> {
     /// gone on return.
     pub fn run(&self, stop: &dyn Fn() -> bool) -> io::Result<Finished> {
         let (began, limit) = (Instant::now(), self.limit);
-        let (mut group, mut pipes) = self.start().map_err(|error| {
-            let (program, hint) = (self.command.get_program().display(), self.hint(Some(&error)));
-            io::Error::other(format!("{program} cannot be started: {error}{hint}"))
-        })?;
+        let (mut group, mut pipes) = self.start(|streams| Group::spawn(&self.command, streams))?;
         let mut cut: Option<(End, Instant)> = None;
         while !pipes.flooded() {
             match cut {
@@ -120,27 +119,60 @@ impl Process<'_> {
             }
         }
         let (time, status) = (clock::since(began), group.end());
+        Ok(self.finish(pipes, status, time, cut.map(|(end, _)| end)))
+    }
+
+    /// Runs it as a shell would: with no limit, in the terminal's own process group, and with all
+    /// that it prints shown as it comes.
+    pub fn run_in_foreground(&self) -> io::Result<Finished> {
+        let began = Instant::now();
+        let (mut child, mut pipes) =
+            self.start(|streams| children::plain(&self.command, streams)?.spawn())?;
+        pipes.is_shown = true;
+        let status = loop {
+            if pipes.flooded() {
+                child.kill()?;
+            }
+            match child.try_wait()? {
+                Some(status) => break status,
+                None => _ = pipes.pump(None, true),
+            }
+        };
+        Ok(self.finish(pipes, status, clock::since(began), None))
+    }
+
+    fn start<C>(&self, spawn: impl Fn([BorrowedFd; 3]) -> io::Result<C>) -> io::Result<(C, Pipes)> {
+        let start = || {
+            let stdin = File::open(self.stdin.unwrap_or("/dev/null".as_ref()))?;
+            let (errors, to_errors) = io::pipe()?;
+            let (output, to_output) = (!self.only_logs).then(io::pipe).transpose()?.unzip();
+            let stdout = to_output.as_ref().unwrap_or(&to_errors).as_fd();
+            let child = spawn([stdin.as_fd(), stdout, to_errors.as_fd()])?;
+            let pipes = [output, Some(errors)];
+            Ok((child, Pipes { pipes, read: Default::default(), is_shown: false }))
+        };
+        start().map_err(|error| {
+            let (program, hint) = (self.command.get_program().display(), self.hint(Some(&error)));
+            io::Error::other(format!("{program} cannot be started: {error}{hint}"))
+        })
+    }
+
+    /// `cut` is why it was ended, unless it ended by itself.
+    fn finish(
+        &self,
+        mut pipes: Pipes,
+        status: ExitStatus,
+        time: Duration,
+        cut: Option<End>,
+    ) -> Finished {
         // A descendant that cannot be killed may hold the pipes open, so only take what is there.
         let ended = Instant::now();
         while !pipes.flooded() && pipes.pump(None, false) && ended.elapsed() < 10 * GRACE {}
-        let end = match cut {
-            _ if pipes.flooded() => End::Flooded,
-            Some((end, _)) => end,
-            None => End::Exited(status),
-        };
+        let end = if pipes.flooded() { End::Flooded } else { cut.unwrap_or(End::Exited(status)) };
         let hint = if status.success() { String::new() } else { self.hint(None) };
         let [output, errors] = pipes.read;
         let errors = String::from_utf8_lossy(&errors).into();
-        Ok(Finished { end, output, errors, time, hint, limit })
-    }
-
-    fn start(&self) -> io::Result<(Group, Pipes)> {
-        let stdin = File::open(self.stdin.unwrap_or("/dev/null".as_ref()))?;
-        let (errors, to_errors) = io::pipe()?;
-        let (output, to_output) = (!self.only_logs).then(io::pipe).transpose()?.unzip();
-        let stdout = to_output.as_ref().unwrap_or(&to_errors).as_fd();
-        let group = Group::spawn(&self.command, [stdin.as_fd(), stdout, to_errors.as_fd()])?;
-        Ok((group, Pipes { pipes: [output, Some(errors)], read: Default::default() }))
+        Finished { end, status, output, errors, time, hint, limit: self.limit }
     }
 
     /// The system's words for a script that was saved wrongly point anywhere but at the cause.
@@ -177,6 +209,8 @@ impl Process<'_> {
 struct Pipes {
     pipes: [Option<PipeReader>; 2],
     read: [Vec<u8>; 2],
+    /// What is read is passed on to this program's own two streams.
+    is_shown: bool,
 }
 
 impl Pipes {
@@ -192,9 +226,16 @@ impl Pipes {
         let [output, errors] = self.pipes.each_ref().map(|pipe| pipe.as_ref().map(AsFd::as_fd));
         let ready = children::readable([output, errors, exit], Duration::from_millis(patience));
         let mut block = [0; 1 << 14];
-        for ((pipe, read), ready) in self.pipes.iter_mut().zip(&mut self.read).zip(ready) {
-            match pipe.as_mut().filter(|_| ready).map(|pipe| pipe.read(&mut block)) {
-                Some(Ok(count @ 1..)) => read.extend_from_slice(&block[..count]),
+        for (stream, pipe) in self.pipes.iter_mut().enumerate() {
+            match pipe.as_mut().filter(|_| ready[stream]).map(|pipe| pipe.read(&mut block)) {
+                Some(Ok(count @ 1..)) => {
+                    self.read[stream].extend_from_slice(&block[..count]);
+                    if self.is_shown {
+                        let own: &mut dyn Write =
+                            if stream == 0 { &mut io::stdout() } else { &mut io::stderr() };
+                        _ = own.write_all(&block[..count]).and_then(|()| own.flush());
+                    }
+                }
                 Some(Err(error)) if error.kind() == io::ErrorKind::Interrupted => {}
                 Some(_) => *pipe = None,
                 None => {}

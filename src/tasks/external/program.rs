@@ -1,6 +1,6 @@
 //! A solver's files: their version, their build, and the copy that a run uses.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
@@ -22,6 +22,8 @@ pub(crate) struct Program {
     /// The config's folder. It is absolute.
     pub folder: PathBuf,
     pub command: Vec<String>,
+    /// Variables on top of this program's own. Their values may hold placeholders.
+    pub env: BTreeMap<String, String>,
     pub build: Option<Vec<String>>,
     pub sources: Vec<PathBuf>,
     /// The config's output folder, which keeps the record of its builds.
@@ -33,6 +35,7 @@ pub(crate) struct Program {
 
 #[derive(Default)]
 pub(crate) struct ProgramState {
+    files_hash: OnceLock<String>,
     version: OnceLock<String>,
     frozen: OnceLock<Frozen>,
 }
@@ -47,17 +50,57 @@ struct Frozen {
 }
 
 impl Program {
-    /// A hash of the program, the files that the command names, and the sources: as they were
-    /// frozen, or else as they were at the first call.
+    /// A hash of its files, its other arguments and its variables.
     pub fn version(&self) -> &str {
         self.state.version.get_or_init(|| {
+            let words = self.command.iter().zip(self.named_files());
+            let literals = Vec::from_iter(words.map(|(word, file)| file.is_none().then_some(word)));
+            let parts = serde_json::json!([self.files_hash(), literals, self.env]).to_string();
+            format!("{:08x}", xxhash_rust::xxh3::xxh3_64(parts.as_bytes()) as u32)
+        })
+    }
+
+    /// A hash of the program, the files that the command names, and the sources: as they were
+    /// frozen, or else as they were at the first call. Checkpoints hold it, so the form must stay.
+    pub fn files_hash(&self) -> &str {
+        self.state.files_hash.get_or_init(|| {
             let named = self.named_files();
             let files = named.iter().flatten().chain(&self.sources);
-            let frozen = self.state.frozen.get().map(|frozen| &frozen.files);
-            let copy =
-                |file: &PathBuf| frozen.and_then(|f| f.copy_of(file)).unwrap_or(file.clone());
-            format!("{:08x}", hash_files(files.map(copy)) as u32)
+            format!("{:08x}", hash_files(files.map(|file| self.frozen_copy(file))) as u32)
         })
+    }
+
+    /// The command and any variables, in the form that checkpoints hold a hash of.
+    pub fn call(&self) -> serde_json::Value {
+        match self.env.is_empty() {
+            true => serde_json::json!(self.command),
+            false => serde_json::json!([self.command, self.env]),
+        }
+    }
+
+    /// The texts that may hold placeholders.
+    pub(super) fn templates(&self) -> impl Iterator<Item = &String> {
+        self.command.iter().chain(self.env.values())
+    }
+
+    /// What a user edits: the sources, and the text files that the build or the command names,
+    /// but for a program that is built. Each comes with the place of its frozen contents.
+    pub fn edited_files(&self) -> Vec<(PathBuf, PathBuf)> {
+        let build = self.build.as_deref().unwrap_or_default();
+        let of_build = build.iter().zip(arguments::files(build, &self.folder)).enumerate();
+        let of_command = self.command.iter().zip(self.named_files()).enumerate();
+        let named = of_build.chain(of_command.skip(usize::from(self.build.is_some())));
+        // A program from the search path is the system's.
+        let named = named.filter(|(at, (word, _))| *at > 0 || word.contains('/'));
+        let texts = named.filter_map(|(_, (_, file))| file).filter(|file| is_text(file));
+        let files = self.sources.iter().cloned().chain(texts);
+        files.map(|file| (file.clone(), self.frozen_copy(&file))).collect()
+    }
+
+    /// The file itself, if it has no copy.
+    fn frozen_copy(&self, file: &Path) -> PathBuf {
+        let copy = self.state.frozen.get().and_then(|frozen| frozen.files.copy_of(file));
+        copy.unwrap_or(file.into())
     }
 
     /// A hash of the sources as they are now.
@@ -139,21 +182,26 @@ impl Program {
 
     /// The command, with the placeholders that `value` knows filled in.
     pub(super) fn command(&self, value: &dyn Fn(&str) -> Option<OsString>) -> Command {
-        match self.state.frozen.get() {
+        let mut command = match self.state.frozen.get() {
             // After an edit it runs among the copies, and finds them under their relative names.
             Some(Frozen { files, commands, .. }) if files.any_is_edited() => {
                 arguments::command(&commands[1], &files.inside(&self.folder), value)
             }
             Some(frozen) => arguments::command(&frozen.commands[0], &self.folder, value),
             None => arguments::command(&self.command, &self.folder, value),
-        }
+        };
+        command.envs(self.env.iter().map(|(name, word)| (name, arguments::fill(word, value))));
+        command
     }
 
     /// A message with the real files' names in place of their copies'.
     pub(super) fn with_real_paths(&self, message: String) -> String {
         match self.state.frozen.get().and_then(|frozen| frozen.files.root()) {
             Some(root) if message.contains(root) => {
-                let message = message.replace(&(self.way_to_root() + root), root);
+                let detour = self.way_to_root() + root;
+                // Python puts the working folder before a relative path.
+                let from_folder = format!("{}/{detour}", self.folder.display());
+                let message = message.replace(&from_folder, root).replace(&detour, root);
                 message.replace(&format!("{root}/{SHORTCUT}/"), "").replace(root, "")
             }
             _ => message,
@@ -168,6 +216,13 @@ impl Program {
         let files = arguments::files(&self.command, &self.folder).into_iter().zip(&self.command);
         files.map(|(file, word)| file.filter(|_| !self.written.contains(word))).collect()
     }
+}
+
+/// As git has it: no zero among the first 8,000 bytes.
+fn is_text(file: &Path) -> bool {
+    let mut start = Vec::new();
+    File::open(file).and_then(|file| file.take(8000).read_to_end(&mut start)).is_ok()
+        && !start.contains(&0)
 }
 
 /// A hash of the files' contents in order. One that cannot be read counts as empty.

@@ -11,6 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::search::Value;
 
+/// A line that begins so gives a figure of the attempt, and is no complaint.
+pub(crate) const DATA: &str = "[DATA]";
+
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Protocol {
@@ -18,6 +21,9 @@ pub(crate) enum Protocol {
     Testlib,
     Cms,
     Kattis,
+    /// The config gives a `tester` in place of a `checker`.
+    #[serde(skip_deserializing)]
+    Tester,
 }
 
 /// What a checker means, if it keeps to its protocol.
@@ -26,6 +32,8 @@ pub(super) enum Verdict {
     /// Right, with no number.
     Accepted,
     Scored(Value),
+    /// A score that has full marks.
+    Full(Value),
     Wrong {
         message: String,
         /// How to make the config read it otherwise.
@@ -40,10 +48,15 @@ fn wrong(message: impl Into<String>) -> Verdict {
 impl Protocol {
     pub(super) fn expectation(self, scoring: &Scoring) -> String {
         match (self, &scoring.pattern) {
-            (Self::Score, None) => "exit 0 with a line `Score = N`".into(),
-            (Self::Score, Some(pattern)) => format!("exit 0 with a number in `{pattern}`"),
+            (Self::Score | Self::Tester, None) => "exit 0 with a line `Score = N`".into(),
+            (Self::Score | Self::Tester, Some(pattern)) => {
+                format!("exit 0 with a number in `{pattern}`")
+            }
+            (Self::Cms, Some(pattern)) => {
+                format!("exit 0 with an outcome, and a number in `{pattern}`")
+            }
             (Self::Testlib, _) => "a testlib verdict, such as `ok` or `points 70`".into(),
-            (Self::Cms, _) => "exit 0 with a number on standard output".into(),
+            (Self::Cms, None) => "exit 0 with a number on standard output".into(),
             (Self::Kattis, _) => "exit 42 or 43, and a number in any score.txt".into(),
         }
     }
@@ -51,6 +64,8 @@ impl Protocol {
     /// What to try when a checker has ended like this, with no verdict in this protocol.
     pub(super) fn advice(self, code: i32, output: &str, errors: &str) -> String {
         let other = match code {
+            // The outcome is there, so `score_pattern` is at fault.
+            0 if self == Self::Cms && first_number(output).is_some() => return String::new(),
             42 | 43 if self != Self::Kattis => "kattis",
             _ if self != Self::Testlib && testlib(code, output, errors).is_some() => "testlib",
             0 if self != Self::Cms && bare_number(output).is_some() => "cms",
@@ -66,7 +81,8 @@ impl Protocol {
 }
 
 fn first_number(text: &str) -> Option<Value> {
-    text.split_whitespace().next()?.parse().ok()
+    // Topcoder's tester goes on after a comma: `Score = 5.0, RunTime = 12 ms`.
+    text.split_whitespace().next()?.trim_end_matches(',').parse().ok()
 }
 
 fn bare_number(text: &str) -> Option<Value> {
@@ -92,11 +108,25 @@ impl Scoring {
     }
 
     pub(super) fn read(&self, code: i32, output: &str, errors: &str) -> Option<Verdict> {
-        let text = [errors, output].join("\n");
-        let (score, message) = match &self.pattern {
-            Some(pattern) => matched_score(pattern, &text),
-            None => plain_score(&text, !output.trim().is_empty()),
-        };
+        let (score, message) = self.find(&[errors, output].join("\n"), !output.trim().is_empty());
+        self.judge(code, score, message)
+    }
+
+    /// None unless this stream of a tester has a score. A bare number there is the solver's.
+    pub(super) fn read_tester(&self, code: i32, stream: &str) -> Option<Verdict> {
+        let (score, message) = self.find(stream, false);
+        self.judge(code, Some(score?), message)
+    }
+
+    /// The score, and all the other lines.
+    fn find(&self, text: &str, may_be_bare: bool) -> (Option<Value>, String) {
+        match &self.pattern {
+            Some(pattern) => matched_score(pattern, text),
+            None => plain_score(text, may_be_bare),
+        }
+    }
+
+    fn judge(&self, code: i32, score: Option<Value>, message: String) -> Option<Verdict> {
         match code {
             0 => {}
             // A shell's statuses for a command that it cannot run, or that a signal killed.
@@ -122,13 +152,13 @@ impl Scoring {
 }
 
 /// The last `Score = N`, or else a bare number that ends standard output; and all other lines.
-fn plain_score(text: &str, has_output: bool) -> (Option<Value>, String) {
+fn plain_score(text: &str, may_be_bare: bool) -> (Option<Value>, String) {
     let number =
         |line: &str| first_number(line.trim().strip_prefix("Score")?.trim().strip_prefix('=')?);
-    let lines = || text.lines().filter(|line| !line.trim().is_empty());
+    let lines = || text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with(DATA));
     let mut others = Vec::from_iter(lines().filter(|line| number(line).is_none()));
     let is_named = lines().any(|line| line.trim().starts_with("Score"));
-    let bare = others.last().filter(|_| has_output && !is_named).and_then(|l| bare_number(l));
+    let bare = others.last().filter(|_| may_be_bare && !is_named).and_then(|l| bare_number(l));
     others.truncate(others.len() - usize::from(bare.is_some()));
     (lines().filter_map(number).next_back().or(bare), others.join("\n"))
 }
@@ -143,7 +173,9 @@ fn matched_score(pattern: &Regex, text: &str) -> (Option<Value>, String) {
             .then(|| bare_number(&number.replace([',', '_'], "")))?
     });
     let marked = pattern.replace_all(text, "\0");
-    let others = marked.lines().filter(|line| !line.trim().is_empty() && !line.contains('\0'));
+    let others = marked
+        .lines()
+        .filter(|line| !line.trim().is_empty() && !line.contains('\0') && !line.starts_with(DATA));
     (score, Vec::from_iter(others).join("\n"))
 }
 
@@ -197,27 +229,43 @@ pub(super) fn testlib(code: i32, output: &str, errors: &str) -> Option<Verdict> 
     }
 }
 
-/// CMS sets no limit to the outcome: a task may give more than 1 for beating the jury.
-pub(super) fn cms(code: i32, output: &str, errors: &str) -> Option<Verdict> {
+/// CMS sets no limit to the outcome: a task may give more than 1 for beating the jury. The outcome
+/// is cut to a few digits, so a `pattern` may take a finer score from the message.
+pub(super) fn cms(
+    code: i32,
+    output: &str,
+    errors: &str,
+    pattern: Option<&Regex>,
+) -> Option<Verdict> {
     let outcome = first_number(output).filter(|_| code == 0)?;
-    Some(match outcome > Value::whole(0) {
-        true => Verdict::Scored(outcome),
-        false => wrong(errors.replace("translate:wrong", "the output is not correct")),
-    })
+    if outcome <= Value::whole(0) {
+        return Some(wrong(errors.replace("translate:wrong", "the output is not correct")));
+    }
+    let finer = pattern.map(|pattern| matched_score(pattern, &[output, errors].join("\n")).0);
+    match (finer.unwrap_or(Some(outcome.clone())), outcome == Value::whole(1)) {
+        (Some(score), true) => Some(Verdict::Full(score)),
+        (None, true) => Some(Verdict::Accepted),
+        (score, false) => score.map(Verdict::Scored),
+    }
 }
 
 pub(super) fn kattis(code: i32, feedback: &Path, errors: &str) -> Option<Verdict> {
-    let file = |name: &str| {
-        Some(String::from_utf8_lossy(&fs::read(feedback.join(name)).ok()?).into_owned())
-    };
-    match (code, file("score.txt").or(file("score_multiplier.txt"))) {
+    match (code, first_text(feedback, ["score.txt", "score_multiplier.txt"])) {
         (42, None) => Some(Verdict::Accepted),
         (42, Some(score)) => first_number(&score).map(Verdict::Scored),
-        (43, _) => Some(wrong(
-            file("judgemessage.txt").or(file("teammessage.txt")).unwrap_or(errors.into()),
-        )),
+        (43, _) => Some(wrong(kattis_message(feedback).unwrap_or(errors.into()))),
         _ => None,
     }
+}
+
+pub(super) fn kattis_message(feedback: &Path) -> Option<String> {
+    first_text(feedback, ["judgemessage.txt", "teammessage.txt"])
+}
+
+/// The text of the first of these files that `folder` has.
+fn first_text(folder: &Path, names: [&str; 2]) -> Option<String> {
+    let bytes = names.iter().find_map(|name| fs::read(folder.join(name)).ok())?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 #[cfg(test)]
@@ -228,7 +276,7 @@ mod tests {
         match verdict {
             None => "failed".into(),
             Some(Verdict::Accepted) => "accepted".into(),
-            Some(Verdict::Scored(score)) => score.to_string(),
+            Some(Verdict::Scored(score) | Verdict::Full(score)) => score.to_string(),
             Some(Verdict::Wrong { .. }) => "wrong".into(),
         }
     }

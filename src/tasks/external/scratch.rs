@@ -8,11 +8,11 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use tempfile::TempDir;
+use crate::os::Scratch;
 
 /// The folders that are not in use.
 #[derive(Default)]
-pub(super) struct ScratchFolders(Mutex<Vec<TempDir>>);
+pub(super) struct ScratchFolders(Mutex<Vec<Scratch>>);
 
 impl ScratchFolders {
     /// Lends `work` a folder that nothing else uses meanwhile.
@@ -20,7 +20,7 @@ impl ScratchFolders {
         let free = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         // In a long run, the system may clear out old temporary files.
         let spare = free().pop().filter(|folder| folder.path().is_dir());
-        let folder = spare.map_or_else(tempfile::tempdir, Ok)?;
+        let folder = spare.map_or_else(Scratch::new, Ok)?;
         let result = work(folder.path())?;
         free().push(folder);
         Ok(result)

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use rand::Rng;
 
-use super::process::{End, GRACE};
+use super::process::GRACE;
 use super::turns::{self, DEFAULT_ATTEMPT, Turns};
-use super::{Attempt, Attempted, Instance};
+use super::{Attempt, Attempted, Instance, Trouble};
 use crate::Fault;
 use crate::os::{clock, signals};
 use crate::search::{Failure, Held, OwnBest, Search, Unchecked, Value};
@@ -44,6 +44,8 @@ struct Tally<'a> {
     counts: Vec<(usize, usize)>,
     /// For each solver, the score of its best answer.
     own_bests: Vec<Option<Value>>,
+    /// For each solver, how many of those that succeeded ended in a crash.
+    crashes: Vec<usize>,
     last_failure: Option<String>,
     /// Fails the case in the end, whatever else was found.
     fault: Option<String>,
@@ -61,6 +63,7 @@ pub(super) fn solve(instance: &Instance, search: &mut Search) -> Result<(), Faul
         grade: search.start().and_then(|start| instance.check(start).ok()),
         counts: vec![(0, 0); solvers.len()],
         own_bests: vec![None; solvers.len()],
+        crashes: vec![0; solvers.len()],
         last_failure: None,
         fault: None,
     };
@@ -137,10 +140,8 @@ fn make<'a>(
     unchecked: &'a Unchecked,
 ) -> Ended<'a> {
     let began = std::time::Instant::now();
-    let mut attempted =
-        instance.task.attempt(attempt, &instance.case.input, &|| stop.load(Relaxed));
-    let answer =
-        attempted.as_mut().ok().and_then(|attempted| attempted.answer.take()).map(Arc::new);
+    let mut attempted = attempt.run(&|| stop.load(Relaxed));
+    let answer = attempted.as_mut().ok().and_then(|attempted| attempted.answer.take());
     let held = answer.clone().map(|answer| unchecked.hold(answer));
     let verdict = answer.map(|answer| instance.check(&answer).map(|grade| (answer, grade)));
     let time = clock::since(began);
@@ -162,14 +163,15 @@ impl Tally<'_> {
             }
         };
         let is_checked = !matches!(verdict, Some(Err(Rejection::Failed(_))));
-        let is_cut = attempted.end == End::Stopped || attempted.timed_out() && shortened;
+        let is_cut = attempted.was_stopped() || attempted.timed_out() && shortened;
         let mut improved = false;
         match verdict.transpose() {
             Ok(Some((answer, grade))) => {
                 self.counts[at].0 += 1;
                 let value = grade.value.clone().filter(|_| !grade.accepted);
                 improved = self.offer(answer.clone(), grade, &attempted, search);
-                let (goal, own) = (self.instance.task.checker.goal, &mut self.own_bests[at]);
+                let (goal, own) =
+                    (self.instance.task.referee.checker.goal, &mut self.own_bests[at]);
                 if let Some(value) =
                     value.filter(|new| own.as_ref().is_none_or(|old| goal.prefers(new, old)))
                 {
@@ -180,13 +182,16 @@ impl Tally<'_> {
                         origin: attempted.origin.clone(),
                     });
                 }
+                if attempted.crashed() {
+                    self.note_crash(at, &attempted, search);
+                }
                 search.bank_time();
             }
             failed if is_cut => {
-                self.last_failure.get_or_insert(attempted.failure(failed.err()).1);
+                self.last_failure.get_or_insert(attempted.trouble(failed.err()).full);
             }
             failed => {
-                self.fail(at, attempted.failure(failed.err()), search);
+                self.fail(at, attempted.trouble(failed.err()), search);
                 search.bank_time();
             }
         }
@@ -203,8 +208,18 @@ impl Tally<'_> {
         search.describe(self.summary());
     }
 
-    fn fail(&mut self, at: usize, (failure, account): (Failure, String), search: &Search) {
-        if failure == Failure::CheckerFailed {
+    /// Of an attempt whose answer counts.
+    fn note_crash(&mut self, at: usize, attempted: &Attempted, search: &Search) {
+        if self.crashes[at] == 0 {
+            let account = attempted.trouble(None).full;
+            search.warn(format!("an attempt crashed, but its answer counts: {account}"));
+        }
+        self.crashes[at] += 1;
+    }
+
+    fn fail(&mut self, at: usize, trouble: Trouble, search: &Search) {
+        let Trouble { kind, full: account, .. } = trouble;
+        if kind == Failure::CheckerFailed {
             self.fault = Some(account);
         } else {
             if self.counts[at].1 == 0 {
@@ -226,10 +241,10 @@ impl Tally<'_> {
         by: &Attempted,
         search: &Search,
     ) -> bool {
-        let (task, best) = (&self.instance.task, self.grade.as_ref());
-        let improves = best.is_none_or(|best| grade.beats(best, task.checker.goal));
-        let ties = best.is_some_and(|best| !best.beats(&grade, task.checker.goal));
-        if improves || ties && task.replaces_ties && answer != self.best {
+        let (referee, best) = (&self.instance.task.referee, self.grade.as_ref());
+        let improves = best.is_none_or(|best| grade.beats(best, referee.checker.goal));
+        let ties = best.is_some_and(|best| !best.beats(&grade, referee.checker.goal));
+        if improves || ties && referee.replaces_ties && answer != self.best {
             self.instance.checks().offered.add(&answer, grade.clone());
             let value = grade.value.clone().filter(|_| !grade.accepted);
             search.offer_attempt(value, by.origin.clone(), answer.to_vec());
@@ -243,11 +258,15 @@ impl Tally<'_> {
         let each =
             solvers.iter().zip(&self.counts).enumerate().filter_map(|(at, (solver, counts))| {
                 let name = if solvers.len() > 1 { format!("{}: ", solver.name) } else { "".into() };
+                let crashes = match self.crashes[at] {
+                    0 => String::new(),
+                    count => format!(", {count} crashed after a valid answer"),
+                };
                 match counts.0 + counts.1 {
                     0 if !self.turns.has_ended(at) => None,
                     0 => Some(format!("{name}no attempt ended in its time")),
-                    1 => Some(format!("{name}1 attempt, {} failed", counts.1)),
-                    all => Some(format!("{name}{all} attempts, {} failed", counts.1)),
+                    1 => Some(format!("{name}1 attempt, {} failed{crashes}", counts.1)),
+                    all => Some(format!("{name}{all} attempts, {} failed{crashes}", counts.1)),
                 }
             });
         Vec::from_iter(each).join("; ")

@@ -10,7 +10,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use super::arguments::{self, CaseArguments, OUTPUT};
 use super::process::Process;
 use super::svg;
-use crate::os::signals;
+use crate::os::{Scratch, signals};
 use crate::task::Figure;
 
 /// A larger picture would swamp the page.
@@ -37,7 +37,7 @@ impl Visualizer {
     }
 
     fn run(&self, case: &CaseArguments, answer: &[u8]) -> io::Result<Vec<u8>> {
-        let scratch = tempfile::tempdir()?;
+        let scratch = Scratch::new()?;
         let [ours, output] = ["answer", "picture.svg"].map(|name| scratch.path().join(name));
         fs::write(&ours, answer)?;
         let mut command = arguments::command(&self.command, &case.folder, &|name| match name {
