@@ -33,6 +33,8 @@ pub(crate) struct Instance {
     pub(super) given_labels: usize,
     /// Whether it matters which district has which label. If not, they are numbered from 1.
     pub keeps_labels: bool,
+    /// The seats of the district with each of the labels, where districts may have several.
+    pub seats: Option<Vec<u64>>,
     /// The area and the perimeter of each unit.
     pub sizes: Option<Vec<[f64; 2]>>,
     pub(super) layout: Layout,

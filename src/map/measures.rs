@@ -14,7 +14,7 @@ use crate::task::{Diagnosis, Measures};
 pub(crate) struct PlanMeasures {
     /// In the order of the plan's labels.
     pub districts: Vec<District>,
-    /// The people on the map over K.
+    /// The people on the map over its seats, which are K unless districts have several.
     pub ideal: f64,
     /// Pairs of units that share a border and are in different districts.
     pub cut_edges: u64,
@@ -33,6 +33,9 @@ pub(crate) struct PlanMeasures {
 #[derive(Clone, Default)]
 pub(crate) struct District {
     pub population: u64,
+    /// Its seats, and the people that it should have for them.
+    pub seats: u64,
+    pub ideal: f64,
     pub cut_edges: u64,
     /// The first unit of each of its connected pieces.
     pub pieces: Vec<usize>,
@@ -92,24 +95,52 @@ impl Instance {
             district.polsby_popper = score.filter(|score| around > 0. && score.is_finite());
         }
         let scores = Vec::from_iter(districts.iter().filter_map(|district| district.polsby_popper));
-        let (total, k) = (graph.population.iter().sum::<u64>(), graph.districts as u128);
-        let off =
-            districts.iter().map(|own| (u128::from(own.population) * k).abs_diff(total.into()));
+        let (total, seats) = (graph.population.iter().sum::<u64>(), self.all_seats());
+        let ideal = total as f64 / seats as f64;
+        for (district, own) in districts.iter_mut().zip(self.seats_of(plan)) {
+            district.seats = own.unwrap_or(1);
+            district.ideal = ideal * district.seats as f64;
+        }
+        let deviations = districts.iter().map(|own| {
+            let share = u128::from(total) * u128::from(own.seats);
+            let off = (u128::from(own.population) * u128::from(seats)).abs_diff(share);
+            BigRational::new_raw(BigInt::from(off), share.into())
+        });
+        let deviation = Value(deviations.max().unwrap_or_default().reduced());
         let split_regions = Vec::from_iter(self.layers.iter().map(|layer| layer.split_by(of)));
         let splits =
             split_regions.iter().flatten().map(|(_, districts)| districts.len() as u64 - 1).sum();
         PlanMeasures {
-            ideal: total as f64 / k as f64,
+            ideal,
             cut_edges: districts.iter().map(|district| district.cut_edges).sum::<u64>() / 2,
             splits: (!self.layers.is_empty()).then_some(splits),
             moved: self.moved(plan),
             perimeter: self.lengths.as_ref().map(|_| perimeter),
-            deviation: Value(BigRational::new(BigInt::from(off.max().unwrap_or(0)), total.into())),
+            deviation,
             polsby_popper: (!scores.is_empty())
                 .then(|| scores.iter().sum::<f64>() / scores.len() as f64),
             districts,
             split_regions,
         }
+    }
+
+    pub fn all_seats(&self) -> u64 {
+        self.seats.as_ref().map_or(self.graph.districts as u64, |seats| seats.iter().sum())
+    }
+
+    /// The place among the map's labels that each of a plan's districts takes when it is stored.
+    pub fn places_of(&self, plan: &Plan) -> Vec<u32> {
+        match self.keeps_labels {
+            true => self.places(&plan.labels),
+            false => (0..plan.labels.len() as u32).collect(),
+        }
+    }
+
+    /// The seats of each of a plan's districts, if the map gives it any.
+    pub fn seats_of(&self, plan: &Plan) -> impl Iterator<Item = Option<u64>> {
+        let seats =
+            |place: u32| self.seats.as_ref()?.get(place as usize).copied().filter(|&own| own > 0);
+        self.places_of(plan).into_iter().map(seats)
     }
 
     fn moved(&self, plan: &Plan) -> Option<u64> {
@@ -151,14 +182,15 @@ impl Instance {
     pub fn diagnose(&self, answer: &[u8]) -> Diagnosis {
         let Ok(plan) = self.read_plan(answer) else { return Diagnosis::default() };
         let measures = self.measure(&plan);
-        let mut lines = vec![format!("ideal population {:.2}", measures.ideal)];
+        let of_seat = if self.seats.is_some() { " for each seat" } else { "" };
+        let mut lines = vec![format!("ideal population {:.2}{of_seat}", measures.ideal)];
         lines.extend(plan.labels.iter().zip(&measures.districts).map(|(label, district)| {
             let people = district.population;
-            let deviation = people as f64 - measures.ideal;
+            let deviation = people as f64 - district.ideal;
             let score = district.polsby_popper.map(|score| format!(", Polsby-Popper {score:.3}"));
             format!(
                 "district {label}: population {people}, deviation {deviation:+.2} ({:+.4}%), {}, {}{}",
-                100. * deviation / measures.ideal,
+                100. * deviation / district.ideal,
                 counted(district.cut_edges as usize, "cut edge"),
                 counted(district.pieces.len(), "piece"),
                 score.unwrap_or_default()

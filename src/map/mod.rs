@@ -19,17 +19,16 @@ mod shapes;
 pub(crate) use graph::{DualGraph, MOST_PEOPLE};
 pub(crate) use instance::{Instance, NOWHERE};
 pub(crate) use measures::PlanMeasures;
-#[allow(unused_imports)]
 pub(crate) use plan::{Plan, heaviest_matching};
 pub(crate) use regions::Regions;
 
 /// `1 unit`, or `2 units`.
-fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The first few of `count` items, and how many more there are.
-fn some_of(items: impl IntoIterator<Item = String>, count: usize) -> String {
+pub(crate) fn some_of(items: impl IntoIterator<Item = String>, count: usize) -> String {
     const SHOWN: usize = 5;
     let shown = Vec::from_iter(items.into_iter().take(SHOWN)).join(", ");
     if count > SHOWN { format!("{shown} and {} more", count - SHOWN) } else { shown }

@@ -9,7 +9,6 @@ use crate::text::quote;
 
 impl Instance {
     /// Each unit's number in this attribute. A blank is 0, with a warning.
-    #[allow(dead_code)]
     pub fn numbers(&self, attribute: &str, input: &Input) -> Result<Vec<f64>, Fault> {
         let name = &self.attributes.spelling(attribute);
         let (mut numbers, mut blanks) = (Vec::new(), 0);

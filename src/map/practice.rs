@@ -1,7 +1,8 @@
 //! Practice maps as GeoJSON: a made-up country in the Atlantic, with towns, counties and an island.
 //!
 //! Each unit has an `id`, a `population`, a `county`, and its district in an `old` plan that was
-//! equal before the towns grew.
+//! equal before the towns grew. Units in towns have a `city`. Part of the people are a `minority`,
+//! who live mostly round two towns. In each old district, one unit is a member's `home`.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
@@ -165,11 +166,17 @@ fn country(rng: &mut Stream, units: usize, counties: usize, districts: usize) ->
         let county = (0..counties).min_by(nearer).unwrap_or(0) + 1;
         let people = (before[unit] * (0.9 + 0.5 * crowding(centre))) as u64;
         text += &shapes.feature_opening(unit);
+        let away = |town: usize| distance(centre, towns[town]);
+        let town = (0..towns.len()).min_by(|&a, &b| away(a).total_cmp(&away(b))).unwrap_or(0);
+        let city = if crowding(centre) > 0.6 { format!("T{}", town + 1) } else { String::new() };
+        let minority =
+            (people as f64 * (0.04 + 0.8 / (1. + 40. * away(0).min(away(1)).powi(2)))) as u64;
+        let home = if old[..unit].contains(&old[unit]) { "" } else { "member" };
         text += &format!(
-            r#""id":"P{:05}","county":"C{county:02}","population":{people},"old":{}"#,
-            unit + 1,
-            old[unit]
+            r#""id":"P{:05}","county":"C{county:02}","city":"{city}","population":{people},"#,
+            unit + 1
         );
+        text += &format!(r#""minority":{minority},"old":{},"home":"{home}""#, old[unit]);
         text += feature_closing(unit, units);
     }
     text.into_bytes()

@@ -24,6 +24,8 @@ pub struct TaskOption {
     pub(crate) help: &'static str,
     pub(crate) kind: Kind,
     pub(crate) bearing: Bearing,
+    /// The value that says no more than leaving the option out, if it is no choice.
+    default: Option<&'static str>,
 }
 
 /// What an option's value can be.
@@ -60,7 +62,15 @@ pub(crate) enum Bearing {
 
 impl TaskOption {
     const fn new(kind: Kind, key: &'static str, name: &'static str, help: &'static str) -> Self {
-        Self { key, flag: Some(key), value_name: name, help, kind, bearing: Bearing::Worth }
+        Self {
+            key,
+            flag: Some(key),
+            value_name: name,
+            help,
+            kind,
+            bearing: Bearing::Worth,
+            default: None,
+        }
     }
 
     /// An option that takes any text, shown in the help as `--key VALUE_NAME`.
@@ -86,6 +96,11 @@ impl TaskOption {
 
     pub(crate) const fn kind(self, kind: Kind) -> Self {
         Self { kind, ..self }
+    }
+
+    #[cfg(feature = "built-in")]
+    pub(crate) const fn with_default(self, word: &'static str) -> Self {
+        Self { default: Some(word), ..self }
     }
 
     pub(crate) const fn flag(self, flag: Option<&'static str>) -> Self {
@@ -122,7 +137,8 @@ impl TaskOption {
 
     /// Whether `words` say no more than leaving the option out does.
     pub(crate) fn is_default(&self, words: &[String]) -> bool {
-        words.iter().all(|word| self.choices().first() == Some(&word.as_str()))
+        let default = self.default.or(self.choices().first().copied());
+        words.iter().all(|word| default == Some(word))
     }
 
     fn hashed(&self, words: &[String]) -> Json {

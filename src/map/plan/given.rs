@@ -56,7 +56,6 @@ impl Instance {
 
     /// The labels in an attribute, or in a table of ids and labels. A unit with none is
     /// [`NOWHERE`]. Messages call them `what`.
-    #[allow(dead_code)]
     pub fn unit_labels(&self, name: &str, what: &str, input: &Input) -> Result<Plan, Fault> {
         let labels = match self.source(name, what, input)? {
             Source::Attribute(name) => self.in_attribute(&name)?,

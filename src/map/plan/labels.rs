@@ -87,7 +87,6 @@ impl Instance {
 
     /// Makes districts bear these labels, beside the old plan's, and gives the place of each. The
     /// old plan's keep their places.
-    #[allow(dead_code)]
     pub fn name_districts(&mut self, labels: &[String]) -> Vec<u32> {
         self.labels.truncate(self.given_labels);
         let new = labels.iter().zip(self.places(labels)).filter(|(_, place)| *place == NOWHERE);

@@ -10,7 +10,6 @@ pub(crate) struct Matching {
     /// For each district of the first plan, that of the second, or [`NOWHERE`].
     pub partners: Vec<u32>,
     /// The people whose district differs, or who are in none.
-    #[allow(dead_code)]
     pub moved: u64,
 }
 

@@ -174,6 +174,7 @@ impl Instance {
             form,
             layers: Vec::new(),
             old: None,
+            seats: None,
             labels: Vec::new(),
             given_labels: 0,
             keeps_labels: false,

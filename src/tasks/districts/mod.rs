@@ -1,39 +1,23 @@
 //! districts: compact connected districts, within a tolerance of equal population.
 
-mod grade;
-mod measure;
+mod criteria;
 mod request;
+mod review;
 mod solve;
 mod tolerance;
 mod window;
 
-use grade::LengthScale;
-use measure::Measure;
-use tolerance::Tolerance;
+use criteria::{APART, Criteria, LOCK, MINIMIZE, OPTIMIZE, REQUIRE, SEATS, TOGETHER, UNLIKE};
+use tolerance::TOLERANCE;
 use window::Window;
 
 use crate::Fault;
-use crate::map::Instance;
-use crate::map::options::{self, FROM, MapOptions, REGION};
+use crate::map::{Instance, options};
 use crate::search::{Goal, Parameter, Search, Value};
-use crate::task::options::Kind;
 use crate::task::{
-    Diagnosis, Family, Figure, Grade, Input, Options, Problem, Rejection, Task, TaskOption,
+    Diagnosis, Family, Figure, Grade, Input, Options, PrivateTask, Problem, Rejection, Task,
+    TaskOption,
 };
-
-const TOLERANCE: TaskOption = TaskOption::text(
-    "tolerance",
-    "T",
-    "How far a district may be from the ideal population: 0.5%, 1person, 200people",
-)
-.kind(Kind::Checked(|word| word.parse::<Tolerance>().map(drop)));
-
-const MINIMIZE: TaskOption = TaskOption::text(
-    "minimize",
-    "M",
-    "cut-edges, splits (needs --region), moved (needs --from) or perimeter [default: cut-edges]",
-)
-.kind(Kind::Choice(&measure::NAMES));
 
 pub(crate) struct Districts;
 
@@ -47,41 +31,25 @@ impl Task for Districts {
     }
 
     fn read(&self, input: &Input) -> Result<Box<dyn Problem>, Fault> {
-        let measure = Measure::named(input.options.word(&MINIMIZE));
         // The map first: what is wrong with it is the more useful to hear.
-        let map = Instance::read(input)?;
-        let Some(tolerance) = input.options.get::<Tolerance>(&TOLERANCE)? else {
+        let problem = Districting::read(input)?;
+        if problem.criteria.tolerance.is_none() {
             return Err(Fault::new(format!(
                 "there is no tolerance. Give --tolerance, or `tolerance` in a config: {}",
                 tolerance::FORMS
             )));
-        };
-        let lack = match measure {
-            Measure::Splits if map.layers.is_empty() => {
-                format!("splits needs --{}: an attribute such as the county", REGION.key)
-            }
-            Measure::Moved if map.old.is_none() => {
-                format!("moved needs --{}: the old plan, as a file or an attribute", FROM.key)
-            }
-            Measure::Perimeter if map.lengths.is_none() => {
-                "perimeter needs shapes, or `shared_perim` on every edge of the graph".into()
-            }
-            _ => {
-                let total = map.graph.population.iter().sum();
-                let window = tolerance.window(total, map.graph.districts);
-                let scale = LengthScale::of(map.lengths.as_deref().unwrap_or_default());
-                return Ok(Box::new(Districting { map, total, window, measure, scale }));
-            }
-        };
-        Err(Fault::new(format!("to minimise {lack}")))
+        }
+        Ok(Box::new(problem))
     }
 
     fn options(&self) -> &'static [TaskOption] {
-        options::with_map_options![TOLERANCE, MINIMIZE]
+        options::with_map_options![
+            TOLERANCE, OPTIMIZE, MINIMIZE, REQUIRE, UNLIKE, LOCK, TOGETHER, APART, SEATS
+        ]
     }
 
     fn check(&self, options: &Options) -> Result<(), Fault> {
-        MapOptions::of(options).map(drop)
+        Criteria::check(options).map(drop)
     }
 
     fn parameters(&self) -> &'static [Parameter] {
@@ -99,29 +67,45 @@ impl Task for Districts {
     fn example(&self) -> &'static str {
         "iowa.zip --districts 4 --population TOTPOP --tolerance 0.5%"
     }
+
+    fn private(&self) -> &dyn PrivateTask {
+        self
+    }
+}
+
+impl PrivateTask for Districts {
+    fn goal_under(&self, options: &Options) -> Option<Goal> {
+        Criteria::goal(options)
+    }
 }
 
 /// A map with its rules.
 struct Districting {
     map: Instance,
     /// The people on the map.
-    total: u64,
-    window: Window,
-    measure: Measure,
-    scale: LengthScale,
+    people: u64,
+    criteria: Criteria,
+}
+
+impl Districting {
+    fn read(input: &Input) -> Result<Self, Fault> {
+        let mut map = Instance::read_with(input, &Criteria::check(input.options)?)?;
+        let criteria = Criteria::read(&mut map, input)?;
+        Ok(Self { people: map.graph.population.iter().sum(), map, criteria })
+    }
 }
 
 impl Problem for Districting {
     fn grade(&self, answer: &[u8]) -> Result<Grade, Rejection> {
-        let plan = self.map.read_plan(answer)?;
-        let mut measures = self.map.measure(&plan);
-        let value = self.value(self.judge(&plan, &measures)?);
-        if self.measure == Measure::Perimeter {
-            measures.perimeter = Some(value.to_f64());
-        }
-        let tie_break = (self.measure != Measure::CutEdges).then_some(measures.cut_edges);
-        let tie_breaks = Vec::from_iter(tie_break.map(Value::whole));
-        Ok(Grade { tie_breaks, ..self.map.grade(value, &plan, &measures, answer) })
+        let plan = &self.map.read_plan(answer)?;
+        let (measures, first) = (&self.map.measure(plan), &self.criteria.measures[0]);
+        let amounts = self.judge(plan, measures)?;
+        let value = first.value(first.oriented(amounts[0]), plan.labels.len());
+        Ok(Grade {
+            tie_breaks: amounts[1..].iter().copied().map(Value::whole).collect(),
+            measures: self.named_measures(plan, measures),
+            ..self.map.grade(value, plan, measures, answer)
+        })
     }
 
     fn solve(&self, search: &mut Search) -> Result<(), Fault> {
@@ -129,7 +113,7 @@ impl Problem for Districting {
     }
 
     fn explain(&self, answer: &[u8]) -> Vec<String> {
-        self.map.diagnose(answer).lines
+        self.diagnose(answer).lines
     }
 
     fn figures(&self, answer: &[u8]) -> Vec<Figure> {
@@ -137,25 +121,24 @@ impl Problem for Districting {
     }
 
     fn format_value(&self, value: &Value) -> String {
-        match value.to_f64() {
-            length if self.measure == Measure::Perimeter && length >= 1. => format!("{length:.3}"),
-            _ => value.to_string(),
-        }
+        self.criteria.measures[0].measure.format(value)
     }
 
     fn describe_value(&self, value: &Value) -> String {
-        let (amount, s) =
-            (self.format_value(value), if *value == Value::whole(1) { "" } else { "s" });
-        match self.measure {
-            Measure::CutEdges => format!("{amount} cut edge{s}"),
-            Measure::Splits => format!("{amount} split{s}"),
-            Measure::Moved => format!("{amount} moved"),
-            Measure::Perimeter => format!("perimeter {amount}"),
-        }
+        self.criteria.measures[0].describe(value)
     }
 
     fn diagnose(&self, answer: &[u8]) -> Diagnosis {
-        self.map.diagnose(answer)
+        let Ok(plan) = &self.map.read_plan(answer) else { return Diagnosis::default() };
+        let (measures, mut lines) = (&self.map.measure(plan), self.map.diagnose(answer).lines);
+        lines.extend(self.verdicts(plan, measures).into_iter().map(|verdict| {
+            format!(
+                "{}: {}",
+                if verdict.breach.is_some() { "broken" } else { "holds" },
+                verdict.asks
+            )
+        }));
+        Diagnosis { measures: self.named_measures(plan, measures), lines }
     }
 
     fn can_repair(&self, answer: &[u8]) -> bool {

@@ -1,5 +1,6 @@
 //! How far a district's population may lie from the ideal.
 
+use std::fmt;
 use std::str::FromStr;
 
 use num_bigint::BigInt;
@@ -8,6 +9,15 @@ use num_traits::{Signed, ToPrimitive};
 
 use super::Window;
 use crate::search::Value;
+use crate::task::TaskOption;
+use crate::task::options::Kind;
+
+pub(super) const TOLERANCE: TaskOption = TaskOption::text(
+    "tolerance",
+    "T",
+    "How far a district may be from the ideal population: 0.5%, 1person, 200people",
+)
+.kind(Kind::Checked(|word| word.parse::<Tolerance>().map(drop)));
 
 pub(super) const FORMS: &str = "a percentage such as 0.5%, or people such as 1person or 200people";
 
@@ -38,26 +48,38 @@ impl FromStr for Tolerance {
     }
 }
 
+impl fmt::Display for Tolerance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Percent(percent) => write!(f, "{}%", Value(percent.clone())),
+            Self::People(people) if *people == Value::whole(1).0 => f.write_str("1 person"),
+            Self::People(people) => write!(f, "{} people", Value(people.clone())),
+        }
+    }
+}
+
 impl Tolerance {
-    /// The populations that each of so many `districts` may have, with `total` people in all.
-    pub fn window(&self, total: u64, districts: usize) -> Window {
-        let ideal = Value::ratio(total, districts as u64).0;
+    /// The populations that a district with this `ideal` may have, of `total` people in all.
+    pub fn window(&self, Value(ideal): &Value, total: u64) -> Window {
         let reach = match self {
-            Self::Percent(percent) => &ideal * percent / BigInt::from(100),
+            Self::Percent(percent) => ideal * percent / BigInt::from(100),
             Self::People(people) => people.clone(),
         };
         let within = |end: BigRational| end.to_integer().clamp(0.into(), total.into()).to_i64();
-        let [lo, hi] = [(&ideal - &reach).ceil(), (&ideal + &reach).floor()].map(within);
+        let [lo, hi] = [(ideal - &reach).ceil(), (ideal + &reach).floor()].map(within);
         Window { lo: lo.unwrap_or(0), hi: hi.unwrap_or(0) }
     }
 }
 
-/// The smallest tolerance that takes in districts of `span`, in both forms, rounded up.
-pub(super) fn needed(span: Window, total: u64, districts: usize) -> String {
-    let ideal = Value::ratio(total, districts as u64).0;
-    let [lo, hi] = [span.lo, span.hi].map(|end| Value::whole(end).0);
-    let reach = (&ideal - lo).max(hi - &ideal);
-    let percent = &reach / ideal * BigInt::from(100);
+/// The smallest tolerance that takes in districts with these people and ideals, in both forms,
+/// rounded up.
+pub(super) fn needed(districts: impl Iterator<Item = (u64, Value)>) -> String {
+    let [mut reach, mut percent] = [(); 2].map(|()| BigRational::default());
+    for (people, Value(ideal)) in districts {
+        let own = (Value::whole(people).0 - &ideal).abs();
+        percent = percent.max(&own / ideal * BigInt::from(100));
+        reach = reach.max(own);
+    }
     // Three digits that count.
     let scale = |places: i32| BigRational::from_integer(10.into()).pow(places);
     let places = (0..30).find(|&places| &percent * scale(places) >= scale(2)).unwrap_or(0);
@@ -71,7 +93,10 @@ mod tests {
     use super::*;
 
     fn window(text: &str, total: u64, districts: usize) -> (i64, i64) {
-        let window = text.parse::<Tolerance>().unwrap().window(total, districts);
+        let window = text
+            .parse::<Tolerance>()
+            .unwrap()
+            .window(&Value::ratio(total, districts as u64), total);
         (window.lo, window.hi)
     }
 
@@ -97,12 +122,15 @@ mod tests {
 
     #[test]
     fn the_tolerance_that_is_advised_takes_the_plan_in() {
+        let needed = |lo: i64, hi: i64, total| {
+            needed([lo, hi].map(|people| (people as u64, Value::ratio(total, 3))).into_iter())
+        };
         for (lo, hi, total) in [(990, 1007, 3001), (1000, 1001, 3001), (1, 2998, 3000)] {
-            for form in needed(Window { lo, hi }, total, 3).split(" or ") {
+            for form in needed(lo, hi, total).split(" or ") {
                 let (least, most) = window(form, total, 3);
                 assert!(least <= lo && hi <= most, "{form}");
             }
         }
-        assert_eq!(needed(Window { lo: 990, hi: 1007 }, 3001, 3), "1.04% or 11people");
+        assert_eq!(needed(990, 1007, 3001), "1.04% or 11people");
     }
 }

@@ -37,6 +37,19 @@ impl Window {
         Self { lo: self.lo.max(other.lo), hi: self.hi.min(other.hi) }
     }
 
+    /// The least window that takes both in.
+    pub fn or(self, other: Self) -> Self {
+        Self { lo: self.lo.min(other.lo), hi: self.hi.max(other.hi) }
+    }
+
+    /// What districts with these `windows` may have together.
+    pub fn sum(windows: impl IntoIterator<Item = Self>) -> Self {
+        windows.into_iter().fold(Self { lo: 0, hi: 0 }, |sum, own| Self {
+            lo: (sum.lo + own.lo).min(1 << 60),
+            hi: (sum.hi + own.hi).min(1 << 60),
+        })
+    }
+
     /// What may be taken from `total` so that the rest lies in this window.
     pub fn left_of(self, total: i64) -> Self {
         Self { lo: total - self.hi, hi: total - self.lo }

@@ -2,7 +2,8 @@
 //!
 //! Districts stay connected, but may leave their windows at a price for each person. A district's
 //! price rises while it is outside and falls while it is inside. This is the inner loop of all
-//! the other heuristics, on every level of a contraction. A proposal costs about 30 ns.
+//! the other heuristics, on every level of a contraction. A [`Guide`] adds the other criteria.
+//! A proposal costs about 30 ns.
 
 use std::hint::select_unpredictable;
 use std::sync::LazyLock;
@@ -12,8 +13,11 @@ use rand::RngCore;
 use super::contiguity::Contiguity;
 use super::costs::Costs;
 use super::graph::{Graph, NONE};
+use super::guide::{CutAlone, Guide, Trackers};
+use super::price::{Pace, Price};
+use super::terms::{Move, Part};
 use crate::search::{Meter, Stream};
-use crate::tasks::districts::{Measure, Window};
+use crate::tasks::districts::Window;
 
 /// Quantiles of the exponential distribution: how far uphill a move may go at temperature 1.
 static ALLOWANCES: LazyLock<[f32; 4096]> =
@@ -49,35 +53,56 @@ pub fn anneal(
     graph: &Graph,
     labels: Vec<u32>,
     windows: &[Window],
-    costs: Costs,
+    costs: &Costs,
+    cooling: Cooling,
+    tools: (&mut Stream, &mut Meter),
+) -> Annealed {
+    let (people, weight) = graph.usual();
+    let usual = Usual { people, cost: costs.of_usual_move(people, weight) };
+    if costs.briefs.is_empty() {
+        return cool(
+            Annealer::new(graph, labels, windows, costs.edge, CutAlone),
+            usual,
+            cooling,
+            tools,
+        );
+    }
+    let guide =
+        Trackers::new(Part { graph, labels: &labels, districts: windows.len() }, costs, usual.cost);
+    cool(Annealer::new(graph, labels, windows, costs.edge, guide), usual, cooling, tools)
+}
+
+/// A usual move.
+struct Usual {
+    people: f32,
+    cost: f32,
+}
+
+fn cool<G: Guide>(
+    mut state: Annealer<G>,
+    usual: Usual,
     cooling: Cooling,
     (rng, meter): (&mut Stream, &mut Meter),
 ) -> Annealed {
-    let mut state = Annealer::new(graph, labels, windows, costs);
-    meter.spend(400 + 2 * graph.pass());
-    let (people, weight) = graph.usual();
-    let unit = costs.of_usual_move(people, weight);
-    // Prices are in usual moves for the people of a usual node.
-    let [floor, first, ceiling] = [0.08, 0.5, 30.].map(|price| price * unit / people);
-    state.widen((cooling.slack * people) as i64, first);
+    meter.spend(400 + (2 + state.guide.work() / 2) * state.graph.pass());
+    let price = Price::for_district(usual.cost, usual.people);
+    state.widen((cooling.slack * usual.people) as i64, price);
     let pace = (2. / (cooling.sweeps as f32).sqrt()).min(0.3);
-    let last_outside = (0.5 / windows.len() as f32).min(0.2);
+    let last_outside = (0.5 / state.windows.len() as f32).min(0.2);
     for sweep in 0..cooling.sweeps {
         if meter.halted() || state.cut == 0 {
             break;
         }
         let progress = sweep as f32 / cooling.sweeps as f32;
-        let temperature = unit * (cooling.hot + (cooling.cold - cooling.hot) * progress);
+        let temperature = usual.cost * (cooling.hot + (cooling.cold - cooling.hot) * progress);
         state.recording = progress >= UNRECORDED;
         meter.spend(state.sweep(temperature, rng));
         let late = (2. * progress - 1.).max(0.);
         let share = OUTSIDE + (last_outside - OUTSIDE) * late;
         let boost = 1. + 2. * late;
-        let (rise, fall) = (1. + boost * pace * (1. - share), 1. - pace * share);
-        for district in &mut state.districts {
-            let factor = if district.excess > 0. { rise } else { fall };
-            district.price = (district.price * factor).clamp(floor, ceiling);
-        }
+        let pace = Pace { rise: 1. + boost * pace * (1. - share), fall: 1. - pace * share };
+        state.districts.iter_mut().for_each(|own| own.price.adjust(own.excess > 0., pace));
+        state.guide.adjust(pace, late > 0.);
     }
     state.record();
     #[cfg(debug_assertions)]
@@ -93,18 +118,18 @@ struct Tally {
     wide: Window,
     /// The people by which it misses the `wide` window.
     excess: f32,
-    price: f32,
+    price: Price,
 }
 
 /// The best labels so far, brought up to date only where they have changed.
-struct Snapshot {
-    value: Option<(i64, i64)>,
+struct Snapshot<Key> {
+    value: Option<Key>,
     labels: Vec<u32>,
     changed: Vec<u32>,
     is_changed: Vec<bool>,
 }
 
-impl Snapshot {
+impl<Key: Copy + PartialOrd> Snapshot<Key> {
     fn new(labels: &[u32]) -> Self {
         let is_changed = vec![false; labels.len()];
         Self { value: None, labels: labels.to_vec(), changed: Vec::new(), is_changed }
@@ -118,7 +143,7 @@ impl Snapshot {
     }
 
     #[inline]
-    fn offer(&mut self, value: (i64, i64), labels: &[u32]) {
+    fn offer(&mut self, value: Key, labels: &[u32]) {
         if self.value.is_none_or(|best| value < best) {
             self.value = Some(value);
             for node in self.changed.drain(..).map(|node| node as usize) {
@@ -128,10 +153,12 @@ impl Snapshot {
     }
 }
 
-struct Annealer<'a> {
+struct Annealer<'a, G: Guide> {
     graph: &'a Graph,
     windows: &'a [Window],
-    costs: Costs,
+    /// For each unit of an edge's weight.
+    edge_cost: f32,
+    guide: G,
     labels: Vec<u32>,
     districts: Vec<Tally>,
     /// The ends and the number of each cut edge, and each edge's place among them. The first
@@ -142,20 +169,24 @@ struct Annealer<'a> {
     /// For each node, the weight of its edges inside its district less that of the others: the
     /// least that moving it can add to the cut.
     hold: Vec<i32>,
-    /// When splits count, the nodes that each region has in each district.
-    presence: Vec<u32>,
-    /// The splits or moved people, and the weight of the cut, as changes since the start.
-    value: (i64, i64),
+    /// What the weight of the cut has grown by since the start.
+    growth: i64,
     /// The districts outside their wide windows, and outside their true ones.
     outside: [i32; 2],
     recording: bool,
-    loose: Snapshot,
-    strict: Snapshot,
+    loose: Snapshot<G::Key>,
+    strict: Snapshot<G::Key>,
     contiguity: Contiguity,
 }
 
-impl<'a> Annealer<'a> {
-    fn new(graph: &'a Graph, labels: Vec<u32>, windows: &'a [Window], costs: Costs) -> Self {
+impl<'a, G: Guide> Annealer<'a, G> {
+    fn new(
+        graph: &'a Graph,
+        labels: Vec<u32>,
+        windows: &'a [Window],
+        edge_cost: f32,
+        guide: G,
+    ) -> Self {
         let (mut cut_edges, mut hold) = (Vec::new(), vec![0; graph.len()]);
         let mut places = vec![NONE; graph.edges.len() + 1];
         for (number, edge) in (0..).zip(&graph.edges) {
@@ -169,27 +200,19 @@ impl<'a> Annealer<'a> {
             hold[b as usize] += weight;
         }
         let cut = cut_edges.len();
-        let mut presence = Vec::new();
-        if costs.measure == Measure::Splits {
-            let regions = graph.nodes.iter().map(|node| node.group as usize + 1).max().unwrap_or(0);
-            presence = vec![0; regions * windows.len()];
-            for (node, &label) in graph.nodes.iter().zip(&labels) {
-                presence[node.group as usize * windows.len() + label as usize] += 1;
-            }
-        }
-        let tally = |(people, &wide)| Tally { people, wide, excess: 0., price: 0. };
+        let tally = |(people, &wide)| Tally { people, wide, excess: 0., price: Price::fixed(0.) };
         let totals = graph.totals(&labels, windows.len());
         Self {
             graph,
             windows,
-            costs,
+            edge_cost,
+            guide,
             districts: totals.into_iter().zip(windows).map(tally).collect(),
             cut,
             cut_edges,
             places,
             hold,
-            presence,
-            value: (0, 0),
+            growth: 0,
             outside: [0; 2],
             recording: false,
             loose: Snapshot::new(&labels),
@@ -199,7 +222,7 @@ impl<'a> Annealer<'a> {
         }
     }
 
-    fn widen(&mut self, reach: i64, price: f32) {
+    fn widen(&mut self, reach: i64, price: Price) {
         for (district, window) in self.districts.iter_mut().zip(self.windows) {
             district.wide = window.reaching(reach);
             (district.excess, district.price) =
@@ -211,7 +234,7 @@ impl<'a> Annealer<'a> {
 
     /// Proposes as many moves as cut edges have ends, and returns the work.
     fn sweep(&mut self, temperature: f32, rng: &mut Stream) -> u64 {
-        let (graph, costs, allowances) = (self.graph, self.costs, &*ALLOWANCES);
+        let (graph, edge_cost, allowances) = (self.graph, self.edge_cost, &*ALLOWANCES);
         let proposals = 2 * self.cut as u64;
         let (mut weighed, mut visited, mut moved) = (0, 0, 0);
         for _ in 0..proposals {
@@ -222,12 +245,13 @@ impl<'a> Annealer<'a> {
             let (from, to) = (self.labels[node as usize], self.labels[across as usize]);
             let (people, hold) = (graph.node(node).people, self.hold[node as usize]);
             let (giver, taker) = (&self.districts[from as usize], &self.districts[to as usize]);
-            let term = self.term_change(node, from, to);
+            let step = Move { node, from, to };
             let allowed = temperature * allowances[bits as usize & 4095]
-                - giver.price * (giver.wide.excess(giver.people - people) as f32 - giver.excess)
-                - taker.price * (taker.wide.excess(taker.people + people) as f32 - taker.excess)
-                - costs.term * term as f32;
-            if costs.edge * hold as f32 > allowed {
+                - giver.price.now
+                    * (giver.wide.excess(giver.people - people) as f32 - giver.excess)
+                - taker.price.now
+                    * (taker.wide.excess(taker.people + people) as f32 - taker.excess);
+            if edge_cost * hold as f32 > allowed - self.guide.least_cost(step) {
                 continue;
             }
             weighed += graph.around(node).len() as u64;
@@ -240,35 +264,23 @@ impl<'a> Annealer<'a> {
                 half.weight * u32::from((label != from) & (label != to))
             });
             let growth = hold + to_others.sum::<u32>() as i32;
-            if costs.edge * growth as f32 <= allowed
+            if edge_cost * growth as f32 <= allowed - self.guide.cost(step, &self.labels)
                 && self.contiguity.can_leave(graph, &self.labels, node, &mut visited)
             {
                 moved += 1;
-                self.value = (self.value.0 + term, self.value.1 + i64::from(growth));
-                self.apply(node, from, to);
+                self.growth += i64::from(growth);
+                self.apply(step);
                 if self.recording {
                     self.record();
                 }
             }
         }
-        30 + 9 * proposals + 5 * weighed + 25 * visited + 90 * moved
+        let guiding = self.guide.work() * (proposals + weighed / 4 + 4 * moved);
+        30 + 9 * proposals + 5 * weighed + 25 * visited + 90 * moved + guiding
     }
 
-    /// What a move adds to the splits, or to the moved people.
-    #[inline]
-    fn term_change(&self, node: u32, from: u32, to: u32) -> i64 {
-        let node = self.graph.node(node);
-        match self.costs.measure {
-            Measure::CutEdges | Measure::Perimeter => 0,
-            Measure::Moved => node.moved_by(from, to),
-            Measure::Splits => {
-                let row = &self.presence[node.group as usize * self.windows.len()..];
-                i64::from(row[to as usize] == 0) - i64::from(row[from as usize] == 1)
-            }
-        }
-    }
-
-    fn apply(&mut self, node: u32, from: u32, to: u32) {
+    fn apply(&mut self, step @ Move { node, from, to }: Move) {
+        self.guide.apply(step, &self.labels);
         let (graph, mut hold) = (self.graph, 0);
         // Which edges open and close cannot be predicted, so this is written without branches:
         // each edge writes to the end of the list, or to a spare place.
@@ -303,36 +315,29 @@ impl<'a> Annealer<'a> {
             self.outside[1] += i32::from(window.holds(before)) - i32::from(window.holds(after));
             (district.people, district.excess) = (after, excess);
         }
-        if self.costs.measure == Measure::Splits {
-            let row = graph.node(node).group as usize * self.windows.len();
-            self.presence[row + from as usize] -= 1;
-            self.presence[row + to as usize] += 1;
-        }
         self.loose.touch(node);
         self.strict.touch(node);
     }
 
     #[inline]
     fn record(&mut self) {
+        // The true windows lie inside the wide ones.
         if self.outside[0] == 0 {
-            self.loose.offer(self.value, &self.labels);
-        }
-        if self.outside[1] == 0 {
-            self.strict.offer(self.value, &self.labels);
+            let key = self.guide.key(self.growth);
+            self.loose.offer(key, &self.labels);
+            if self.outside[1] == 0 {
+                self.strict.offer(key, &self.labels);
+            }
         }
     }
 
     #[cfg(debug_assertions)]
     fn assert_consistent(&self) {
-        let rebuilt = Self::new(self.graph, self.labels.clone(), self.windows, self.costs);
-        let numbers = |state: &Self| {
-            let mut numbers =
-                Vec::from_iter(state.cut_edges[..state.cut].iter().map(|edge| edge[2]));
-            numbers.sort_unstable();
-            (numbers, Vec::from_iter(state.districts.iter().map(|district| district.people)))
-        };
-        assert_eq!(numbers(self), numbers(&rebuilt));
-        assert_eq!((&self.hold, &self.presence), (&rebuilt.hold, &rebuilt.presence));
+        let rebuilt = Annealer::new(self.graph, self.labels.clone(), self.windows, 1., CutAlone);
+        let [own, recounted] = [&self.cut_edges[..self.cut], &rebuilt.cut_edges[..]]
+            .map(|edges| std::collections::BTreeSet::from_iter(edges.iter().map(|edge| edge[2])));
+        assert_eq!((own, self.cut, &self.hold), (recounted, rebuilt.cut, &rebuilt.hold));
+        assert!(self.districts.iter().zip(&rebuilt.districts).all(|(a, b)| a.people == b.people));
         let misses = self.districts.iter().zip(self.windows).filter(|(d, w)| !w.holds(d.people));
         assert_eq!(misses.count() as i32, self.outside[1]);
         let pieces = self.graph.pieces(|a, b| self.labels[a] == self.labels[b]);

@@ -3,19 +3,20 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use rand::Rng;
+use rand::seq::SliceRandom;
 
-use super::annealing::Cooling;
-use super::costs::Costs;
 use super::graph::{Graph, NONE, members};
 use super::instance::Instance;
-use super::multilevel::Cycle;
-use crate::search::{Meter, Stream};
-use crate::tasks::districts::{Measure, Window};
+use crate::search::Stream;
+use crate::tasks::districts::Window;
 
 /// The homes of the districts in each of the map's `pieces`: as many as its people can fill,
-/// and where moved people count, mostly those that it had most of.
+/// and mostly those that have most claim to it.
 pub fn apportion(instance: &Instance, pieces: &[Vec<u32>], rng: &mut Stream) -> Vec<Vec<u32>> {
-    let Instance { graph, window, districts, measure, groups, .. } = instance;
+    if !instance.has_equal_homes() {
+        return apportion_seats(instance, pieces, rng);
+    }
+    let Instance { graph, widest: window, districts, homes, .. } = instance;
     let limits = Vec::from_iter(pieces.iter().map(|nodes| {
         let counts = window.counts(nodes.iter().map(|&node| graph.node(node).people).sum());
         [*counts.start(), *counts.end()].map(|count| count.clamp(1, nodes.len()))
@@ -28,14 +29,17 @@ pub fn apportion(instance: &Instance, pieces: &[Vec<u32>], rng: &mut Stream) -> 
         counts[neediest.unwrap_or(0)] += 1;
     }
     let mut claims = BTreeMap::<_, i64>::new();
-    for (at, nodes) in pieces.iter().enumerate().filter(|_| *measure == Measure::Moved) {
-        let nodes = nodes.iter().map(|&node| graph.node(node)).filter(|node| node.group != NONE);
-        nodes.for_each(|node| *claims.entry((at, node.group)).or_default() += node.people);
+    for term in instance.terms().filter(|_| instance.is_labelled()) {
+        for (at, nodes) in pieces.iter().enumerate() {
+            for (home, weight) in nodes.iter().filter_map(|&node| term.claim(graph, node)) {
+                let claim = claims.entry((at, home)).or_default();
+                *claim = claim.saturating_add(weight);
+            }
+        }
     }
     let mut claims = Vec::from_iter(claims);
     claims.sort_by_cached_key(|&(_, people)| -(people as f64 * rng.random_range(1.0..1.3)) as i64);
-    let (mut labels, mut is_free) =
-        (vec![Vec::new(); pieces.len()], vec![true; *districts.max(groups)]);
+    let (mut labels, mut is_free) = (vec![Vec::new(); pieces.len()], vec![true; homes.len()]);
     for ((at, label), _) in claims {
         if labels[at].len() < counts[at] && std::mem::take(&mut is_free[label as usize]) {
             labels[at].push(label);
@@ -48,35 +52,49 @@ pub fn apportion(instance: &Instance, pieces: &[Vec<u32>], rng: &mut Stream) -> 
     labels
 }
 
-/// A district for each of `windows`, on a connected graph with at least as many nodes.
-pub fn bisect_recursively(
+/// The same where windows differ. In a random order, each home goes to a piece that it fills
+/// alone, or else to the one with most people left over.
+fn apportion_seats(instance: &Instance, pieces: &[Vec<u32>], rng: &mut Stream) -> Vec<Vec<u32>> {
+    let people =
+        |nodes: &Vec<u32>| nodes.iter().map(|&node| instance.graph.node(node).people).sum();
+    let (mut left, mut homes) =
+        (Vec::<i64>::from_iter(pieces.iter().map(people)), vec![Vec::new(); pieces.len()]);
+    let mut order = Vec::from_iter(0..instance.districts as u32);
+    order.shuffle(rng);
+    while let Some(home) = order.pop() {
+        let window = instance.homes[home as usize].window;
+        let is_urgent = homes.iter().filter(|own| own.is_empty()).count() > order.len();
+        let open = (0..pieces.len()).filter(|&at| homes[at].len() < pieces[at].len());
+        let need =
+            |&at: &usize| (is_urgent && homes[at].is_empty(), window.holds(left[at]), left[at]);
+        let neediest = open.max_by_key(need).unwrap_or(0);
+        homes[neediest].push(home);
+        left[neediest] -= window.middle();
+    }
+    homes
+}
+
+/// A district for each of `windows`, on a connected graph with at least as many nodes. For a part
+/// and its windows, `bisect` gives two connected sides, and how many windows side 0 is for.
+pub fn divide(
     graph: &Graph,
     windows: &[Window],
-    rng: &mut Stream,
-    meter: &mut Meter,
+    mut bisect: impl FnMut(&Graph, &[Window]) -> (Vec<u32>, usize),
 ) -> Vec<u32> {
-    let (count, total) = (windows.len(), graph.people());
-    let wanted = |part: &[Window]| part.iter().map(|window| window.middle() as f64).sum::<f64>();
-    let share = |first: usize| (total as f64 * wanted(&windows[..first]) / wanted(windows)) as i64;
-    meter.spend(5 * graph.pass());
-    match count {
-        1 => return vec![0; graph.len()],
-        2 => return grow(graph, share(1), rng),
-        _ => {}
-    }
-    let first = rng.random_range(count.div_ceil(4)..=count / 2);
-    let reach = (windows[0].hi - windows[0].lo) / 2;
-    let halves =
-        [share(first), total - share(first)].map(|p| Window { lo: p - reach, hi: p + reach });
-    let cooling = Cooling { hot: 1.2, cold: 0.3, sweeps: 20, slack: 0.5 };
-    let cycle = Cycle { windows: &halves, costs: Costs::CUT, coarsest: 40, cooling };
-    let sides = members(&cycle.run(graph, None, &vec![0; graph.len()], (rng, meter)).loose, 2);
-    let first = first.clamp(count.saturating_sub(sides[1].len()), sides[0].len());
     let (mut labels, mut place) = (vec![0; graph.len()], vec![NONE; graph.len()]);
-    for (side, range) in sides.iter().zip([0..first, first..count]) {
-        let part = graph.induced(side, &mut place);
-        let own = bisect_recursively(&part, &windows[range.clone()], rng, meter);
-        side.iter().zip(own).for_each(|(&node, d)| labels[node as usize] = range.start as u32 + d);
+    let mut parts = vec![(Vec::from_iter(graph.all()), 0..windows.len())];
+    while let Some((nodes, range)) = parts.pop() {
+        if range.len() == 1 {
+            nodes.iter().for_each(|&node| labels[node as usize] = range.start as u32);
+            continue;
+        }
+        let (sides, first) = bisect(&graph.induced(&nodes, &mut place), &windows[range.clone()]);
+        let sides = members(&sides, 2);
+        let first = first.clamp(range.len().saturating_sub(sides[1].len()), sides[0].len());
+        let halves = [range.start..range.start + first, range.start + first..range.end];
+        for (side, half) in sides.iter().zip(halves) {
+            parts.push((side.iter().map(|&at| nodes[at as usize]).collect(), half));
+        }
     }
     labels
 }
@@ -133,13 +151,16 @@ pub fn reconnect(
     Some(labels)
 }
 
-/// Clears the labels of all but each district's heaviest piece. Returns the labels that no node has.
+/// Clears the labels of all but each district's heaviest piece, where nodes that a rule ties down
+/// weigh most. Returns the labels that no node has.
 fn keep_heaviest_pieces(graph: &Graph, labels: &mut [u32], districts: usize) -> Vec<u32> {
     let pieces = graph.pieces(|a, b| labels[a] == labels[b]);
     let (people, mut heaviest) = (graph.totals(&pieces.of, pieces.count), vec![None; districts]);
+    let pins = pieces
+        .add_up(&Vec::from_iter((0..graph.len()).map(|at| graph.columns.is_pinned(at).into())));
     for (piece, label) in pieces.gather(labels).into_iter().enumerate() {
         if let Some(best) = heaviest.get_mut(label as usize) {
-            *best = (*best).max(Some((people[piece], piece as u32)));
+            *best = (*best).max(Some(((pins[piece], people[piece]), piece as u32)));
         }
     }
     for (label, &piece) in labels.iter_mut().zip(&pieces.of) {

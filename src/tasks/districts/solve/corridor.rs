@@ -11,18 +11,24 @@ use rand::seq::IndexedRandom;
 
 use super::construction::reconnect;
 use super::graph::{Graph, NONE};
+use super::instance::Instance;
+use super::terms::Draft;
 use crate::search::Stream;
 
 /// `labels`, in which a district that was short reaches into one that was full by a light path.
 pub fn dig(
+    instance: &Instance,
     graph: &Graph,
     mut labels: Vec<u32>,
     districts: usize,
     rng: &mut Stream,
 ) -> Option<Vec<u32>> {
-    let mut gained = graph.totals(&labels, districts);
-    for node in graph.nodes.iter().filter(|node| node.group != NONE) {
-        gained[node.group as usize] -= node.people;
+    let Draft::FromHomes(column) = instance.criteria[instance.smooth_rank].term.draft()? else {
+        return None;
+    };
+    let (old, mut gained) = (graph.marks(column), graph.totals(&labels, districts));
+    for (node, &home) in graph.nodes.iter().zip(old).filter(|own| *own.1 != NONE) {
+        gained[home as usize] -= node.people;
     }
     let all = Vec::from_iter(0..districts as u32);
     let short = *all.choose_weighted(rng, |&d| gained[d as usize].max(0)).ok()?;
@@ -36,40 +42,44 @@ pub fn dig(
     let surplus = |&d: &u32| (-gained[d as usize]).max(0) * i64::from(is_apart[d as usize]);
     let full = *all.choose_weighted(rng, surplus).ok()?;
 
-    let (mut before, mut pending) = (vec![NONE; graph.len()], BinaryHeap::new());
-    pending.extend(
-        graph.all().filter(|&node| labels[node as usize] == short).map(|n| Reverse((0, n, n))),
-    );
-    let mut end = loop {
+    let toll = |next: u32| {
+        let own = labels[next as usize];
+        // A path through the inside of a district would cut it in two.
+        let is_inside = graph.around(next).iter().all(|half| labels[half.to as usize] == own);
+        let factor = if is_inside { 3. } else { 1. } * rng.random_range(1.0..1.5);
+        let factor = if old[next as usize] == own { factor } else { factor / 3. };
+        (graph.node(next).people as f64 * factor) as i64
+    };
+    let starts = graph.all().filter(|&node| labels[node as usize] == short);
+    let mut path = lightest_path(graph, starts, |node| labels[node as usize] == full, toll)?;
+    // What lies beyond holds the corridor open while the prices settle.
+    let beyond = graph.around(path[0]).iter().map(|half| half.to);
+    path.extend(beyond.filter(|&node| labels[node as usize] == full));
+    path.into_iter().for_each(|node| labels[node as usize] = short);
+    reconnect(graph, labels, districts, rng)
+}
+
+/// The path with the least `toll` for the nodes that it enters, from its end back to its start.
+pub fn lightest_path(
+    graph: &Graph,
+    starts: impl IntoIterator<Item = u32>,
+    is_end: impl Fn(u32) -> bool,
+    mut toll: impl FnMut(u32) -> i64,
+) -> Option<Vec<u32>> {
+    let mut before = vec![NONE; graph.len()];
+    let mut pending =
+        BinaryHeap::from_iter(starts.into_iter().map(|node| Reverse((0, node, node))));
+    loop {
         let Reverse((cost, node, from)) = pending.pop()?;
         if before[node as usize] != NONE {
             continue;
         }
         before[node as usize] = from;
-        if labels[node as usize] == full {
-            break node;
+        if is_end(node) {
+            let back = |&node: &u32| Some(before[node as usize]).filter(|&from| from != node);
+            return Some(std::iter::successors(Some(node), back).collect());
         }
-        for next in
-            graph.around(node).iter().map(|half| half.to).filter(|&to| before[to as usize] == NONE)
-        {
-            let own = labels[next as usize];
-            // A path through the inside of a district would cut it in two.
-            let is_inside = graph.around(next).iter().all(|half| labels[half.to as usize] == own);
-            let factor = if is_inside { 3. } else { 1. } * rng.random_range(1.0..1.5);
-            let factor = if graph.node(next).group == own { factor } else { factor / 3. };
-            pending.push(Reverse((
-                cost + (graph.node(next).people as f64 * factor) as i64,
-                next,
-                node,
-            )));
-        }
-    };
-    // What lies beyond holds the corridor open while the prices settle.
-    let beyond =
-        Vec::from_iter(graph.around(end).iter().filter(|half| labels[half.to as usize] == full));
-    beyond.iter().for_each(|half| labels[half.to as usize] = short);
-    while labels[end as usize] != short {
-        (labels[end as usize], end) = (short, before[end as usize]);
+        let fresh = graph.around(node).iter().filter(|half| before[half.to as usize] == NONE);
+        pending.extend(fresh.map(|half| Reverse((cost + toll(half.to), half.to, node))));
     }
-    reconnect(graph, labels, districts, rng)
 }

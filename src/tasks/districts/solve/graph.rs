@@ -1,8 +1,9 @@
 //! The weighted graph that the search works on: the map, a part of it, or a contraction.
 
+use super::columns::Columns;
 use crate::sets;
 
-/// Stands for no node, no group or no district.
+/// Stands for no node, no mark or no district.
 pub const NONE: u32 = u32::MAX;
 
 /// One unit, or several that move together.
@@ -11,16 +12,6 @@ pub struct Node {
     pub people: i64,
     /// How many units it stands for.
     pub size: u32,
-    /// Its region when splits count, and its old district when moved people do.
-    pub group: u32,
-}
-
-impl Node {
-    /// What its going from one district to another adds to the moved people.
-    #[inline]
-    pub fn moved_by(&self, from: u32, to: u32) -> i64 {
-        self.people * (i64::from(self.group == from) - i64::from(self.group == to))
-    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,13 +31,14 @@ pub struct HalfEdge {
 pub struct Graph {
     pub nodes: Vec<Node>,
     pub edges: Vec<Edge>,
+    pub columns: Columns,
     starts: Vec<u32>,
     halves: Vec<HalfEdge>,
 }
 
 impl Graph {
     /// No two `edges` may join the same nodes.
-    pub fn new(nodes: Vec<Node>, edges: Vec<Edge>) -> Self {
+    pub fn new(nodes: Vec<Node>, edges: Vec<Edge>, columns: Columns) -> Self {
         let mut starts = vec![0; nodes.len() + 2];
         edges.iter().flat_map(|edge| edge.ends).for_each(|end| starts[end as usize + 2] += 1);
         (2..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
@@ -59,7 +51,7 @@ impl Graph {
             }
         }
         starts.pop();
-        Self { nodes, edges, starts, halves }
+        Self { nodes, edges, columns, starts, halves }
     }
 
     pub fn len(&self) -> usize {
@@ -114,40 +106,54 @@ impl Graph {
     /// this graph, before and after.
     pub fn induced(&self, members: &[u32], place: &mut [u32]) -> Self {
         (0..).zip(members).for_each(|(at, &node)| place[node as usize] = at);
-        let mut edges = Vec::with_capacity(3 * members.len());
+        let (mut edges, mut numbers) = (Vec::with_capacity(3 * members.len()), Vec::new());
+        let has_borders = !self.columns.borders.is_empty();
         for (at, &node) in (0..).zip(members) {
-            let inside = self.around(node).iter().filter(|half| place[half.to as usize] < at);
-            edges.extend(
-                inside.map(|h| Edge { ends: [at, place[h.to as usize]], weight: h.weight }),
-            );
+            for half in self.around(node).iter().filter(|half| place[half.to as usize] < at) {
+                edges.push(Edge { ends: [at, place[half.to as usize]], weight: half.weight });
+                numbers.extend(has_borders.then_some(half.edge));
+            }
         }
         members.iter().for_each(|&node| place[node as usize] = NONE);
-        Self::new(members.iter().map(|&node| *self.node(node)).collect(), edges)
+        let nodes = members.iter().map(|&node| *self.node(node)).collect();
+        Self::new(nodes, edges, self.columns.induced(members, &numbers))
     }
 
-    /// The graph of the clusters. Each takes the group of one of its nodes.
+    /// The graph of the clusters.
     pub fn contracted(&self, clusters: &Clusters) -> Self {
-        let mut nodes = vec![Node { people: 0, size: 0, group: NONE }; clusters.count];
-        for (node, &cluster) in self.nodes.iter().zip(&clusters.of) {
-            let sum = &mut nodes[cluster as usize];
-            *sum = Node { people: sum.people + node.people, size: sum.size + node.size, ..*node };
-        }
         // The edges between clusters, sorted by their later end.
-        let between = self.edges.iter().filter_map(|&Edge { ends, weight }| {
+        let between = self.edges.iter().zip(0..).filter_map(|(&Edge { ends, weight }, number)| {
             let [a, b] = ends.map(|end| clusters.of[end as usize]);
-            (a != b).then_some(Edge { ends: [a.max(b), a.min(b)], weight })
+            (a != b).then_some((Edge { ends: [a.max(b), a.min(b)], weight }, number))
         });
-        let between = Vec::from_iter(between);
+        let between: Vec<(Edge, u32)> = between.collect();
         let mut next = vec![0; clusters.count + 1];
-        between.iter().for_each(|edge| next[edge.ends[0] as usize + 1] += 1);
+        between.iter().for_each(|(edge, _)| next[edge.ends[0] as usize + 1] += 1);
         (1..next.len()).for_each(|at| next[at] += next[at - 1]);
         let mut sorted = between.clone();
-        for edge in between {
-            sorted[next[edge.ends[0] as usize]] = edge;
+        for (edge, number) in between {
+            sorted[next[edge.ends[0] as usize]] = (edge, number);
             next[edge.ends[0] as usize] += 1;
         }
+        self.with_edges(clusters, sorted)
+    }
+
+    /// The graph of the clusters, given the edges `between` them with their present numbers. Of
+    /// those with one second end, twins must follow each other.
+    pub fn with_edges(
+        &self,
+        clusters: &Clusters,
+        between: impl IntoIterator<Item = (Edge, u32)>,
+    ) -> Self {
+        let mut nodes = vec![Node { people: 0, size: 0 }; clusters.count];
+        for (node, &cluster) in self.nodes.iter().zip(&clusters.of) {
+            let sum = &mut nodes[cluster as usize];
+            *sum = Node { people: sum.people + node.people, size: sum.size + node.size };
+        }
         let (mut edges, mut latest) = (Vec::<Edge>::new(), vec![usize::MAX; clusters.count]);
-        for edge in sorted {
+        let needed = if self.columns.borders.is_empty() { 0 } else { self.edges.len() };
+        let mut new_numbers = vec![NONE; needed];
+        for (edge, number) in between {
             let latest = &mut latest[edge.ends[1] as usize];
             match edges.get_mut(*latest).filter(|twin| twin.ends == edge.ends) {
                 Some(twin) => twin.weight = twin.weight.saturating_add(edge.weight),
@@ -156,8 +162,17 @@ impl Graph {
                     edges.push(edge);
                 }
             }
+            if let Some(new) = new_numbers.get_mut(number as usize) {
+                *new = *latest as u32;
+            }
         }
-        Self::new(nodes, edges)
+        let merged = Clusters { of: new_numbers, count: edges.len() };
+        Self::new(nodes, edges, Columns::contracted(self, clusters, &merged))
+    }
+
+    #[inline]
+    pub fn marks(&self, column: usize) -> &[u32] {
+        &self.columns.marks[column].of
     }
 
     /// The connected pieces, where only neighbours that are `joined` hang together.
@@ -182,10 +197,22 @@ impl Clusters {
         of_clusters
     }
 
+    /// For each cluster, the sum of what its nodes have.
+    pub fn add_up(&self, of_nodes: &[i64]) -> Vec<i64> {
+        sums(of_nodes, &self.of, self.count)
+    }
+
     /// For each node, what its cluster has.
     pub fn spread<T: Copy>(&self, of_clusters: &[T]) -> Vec<T> {
         self.of.iter().map(|&cluster| of_clusters[cluster as usize]).collect()
     }
+}
+
+/// The sum of `values` over the nodes of each of so many `districts`.
+pub fn sums(values: &[i64], labels: &[u32], districts: usize) -> Vec<i64> {
+    let mut sums = vec![0; districts];
+    labels.iter().zip(values).for_each(|(&district, value)| sums[district as usize] += value);
+    sums
 }
 
 /// The nodes of each of so many `districts`.

@@ -1,138 +1,144 @@
-//! What the solver is asked, and the reduction that comes before any search.
+//! What the solver is asked.
 
-use super::graph::{Clusters, Edge, Graph, NONE, Node};
-use crate::tasks::districts::{Measure, Window};
+use super::columns::Columns;
+use super::graph::{Clusters, Edge, Graph, Node};
+use super::reduction::reduce;
+use super::terms::{Nature, Term};
+use crate::tasks::districts::Window;
 
-/// The weight of a border of mean length, when lengths count.
+/// The weight of a border of mean length, when lengths guide the search.
 const MEAN_LENGTH: f64 = 32.;
 
-/// Two units that are neighbours.
-#[derive(Clone, Copy, Debug)]
-pub struct Border {
-    pub ends: [u32; 2],
-    /// False for an added link, which is never a cut edge.
-    pub counts: bool,
-    pub length: u64,
+/// What a term is there for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Less of it is better.
+    Ranked,
+    /// A valid plan has at most so much.
+    Limit(i64),
+    /// A valid plan has none, and no move of the search may add any.
+    Rule,
 }
 
-/// A map with its rules.
+pub struct Criterion {
+    pub term: Box<dyn Term>,
+    pub role: Role,
+}
+
+impl Criterion {
+    /// The most that a valid plan has.
+    pub fn most(&self) -> Option<i64> {
+        match self.role {
+            Role::Ranked => None,
+            Role::Limit(most) => Some(most),
+            Role::Rule => Some(0),
+        }
+    }
+}
+
+/// A label that a district may bear.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Home {
+    pub seats: u64,
+    pub window: Window,
+}
+
+/// A map with its rules, unit by unit.
+pub struct Request {
+    pub people: Vec<u64>,
+    /// Each border once, with the weight 1, and each link with 0.
+    pub edges: Vec<Edge>,
+    pub columns: Columns,
+    pub districts: usize,
+    /// At least one for each district, and just that if they differ.
+    pub homes: Vec<Home>,
+    /// The ranked ones first, in their order. Cut edges are among those.
+    pub criteria: Vec<Criterion>,
+    pub cut_rank: usize,
+}
+
+/// A map with its rules, ready for the search.
 pub struct Instance {
-    /// The map, with each enclave that is too small for a district joined to the unit around it.
     pub graph: Graph,
     /// The node of each unit.
     pub units: Clusters,
     pub districts: usize,
-    pub window: Window,
-    pub measure: Measure,
-    /// The regions, or the labels that districts may bear: the old ones, and at least K.
-    pub groups: usize,
-    /// For each edge, its exact length, if lengths count, and whether it can be a cut edge.
-    pub exact: Vec<(u64, bool)>,
+    pub homes: Vec<Home>,
+    /// The least window that takes in those of all homes.
+    pub widest: Window,
+    pub criteria: Vec<Criterion>,
+    /// How many of the criteria are ranked, and which of those is the cut edges.
+    pub ranks: usize,
+    pub cut_rank: usize,
+    /// The first measure that nearly every move changes. Temperatures and prices are in its terms.
+    pub smooth_rank: usize,
+    /// The measure that the edges' weights stand for, and the weight of a usual border.
+    pub weight_rank: usize,
+    pub usual_weight: f32,
+    /// For each criterion, what a usual move changes it by.
+    pub usual: Vec<f32>,
 }
 
 impl Instance {
-    /// Each unit has `people`, and a `group` as [`Node::group`] has. Each border is listed once.
-    pub fn new(
-        units: impl Iterator<Item = (u64, u32)>,
-        mut borders: Vec<Border>,
-        districts: usize,
-        window: Window,
-        measure: Measure,
-    ) -> Self {
-        let total = borders.iter().map(|border| border.length as f64).sum::<f64>();
-        let scale = MEAN_LENGTH * borders.len() as f64 / total.max(1.);
-        let edge = |border: &Border| match measure {
-            Measure::Perimeter => (border.length as f64 * scale).ceil() as u32,
-            _ => u32::from(border.counts),
-        };
-        let edges = |borders: &[Border]| {
-            borders.iter().map(|border| Edge { ends: border.ends, weight: edge(border) }).collect()
-        };
-        let nodes = units.map(|(people, group)| Node { people: people as i64, size: 1, group });
-        let whole = Graph::new(nodes.collect(), edges(&borders));
-        let mut units = enclaves(&whole, window.lo);
-        if units.count < districts {
-            units = whole.pieces(|_, _| false);
+    pub fn new(request: Request) -> Self {
+        let Request { people, mut edges, mut columns, districts, mut homes, criteria, cut_rank } =
+            request;
+        for criterion in &criteria {
+            for home in &mut homes {
+                let narrow = criterion.most().and_then(|most| criterion.term.window(*home, most));
+                home.window = narrow.map_or(home.window, |narrow| narrow.and(home.window));
+            }
         }
-        let named = whole.nodes.iter().filter(|node| node.group != NONE);
-        let groups = named.map(|node| node.group as usize + 1).max().unwrap_or(0);
-        let groups = if measure == Measure::Moved { groups.max(districts) } else { groups };
-        borders.retain_mut(|border| {
-            border.ends = border.ends.map(|end| units.of[end as usize]);
-            border.ends[0] != border.ends[1]
-        });
-        let mut nodes = vec![Node { people: 0, size: 1, group: NONE }; units.count];
-        for (unit, &node) in whole.nodes.iter().zip(&units.of) {
-            nodes[node as usize].people += unit.people;
-            nodes[node as usize].group = unit.group;
+        let is_smooth =
+            |own: &Criterion| matches!(own.term.nature(), Nature::Borders | Nature::People);
+        let smooth_rank = criteria.iter().position(is_smooth).unwrap_or(cut_rank);
+        let (mut weight_rank, mut usual_weight) = (cut_rank, 1.);
+        if let Some(column) = criteria[smooth_rank].term.lengths() {
+            let counts = edges.iter().map(|edge| edge.weight.into()).collect();
+            columns.cut_edges = Some(columns.add_borders(counts, people.len()));
+            let lengths = &columns.borders[column].of;
+            let total = lengths.iter().map(|&length| length as f64).sum::<f64>();
+            let scale = MEAN_LENGTH * edges.len() as f64 / total.max(1.);
+            for (edge, &length) in edges.iter_mut().zip(lengths) {
+                edge.weight = (length as f64 * scale).ceil() as u32;
+            }
+            (weight_rank, usual_weight) = (smooth_rank, MEAN_LENGTH as f32);
         }
-        drop(whole);
-        let length =
-            |border: &Border| if measure == Measure::Perimeter { border.length } else { 0 };
-        let exact = borders.iter().map(|border| (length(border), border.counts)).collect();
+        let widest = homes.iter().map(|home| home.window).fold(homes[0].window, Window::or);
+        let nodes = people.into_iter().map(|people| Node { people: people as i64, size: 1 });
+        let (graph, units) =
+            reduce(Graph::new(nodes.collect(), edges, columns), widest.lo, districts);
         Self {
-            graph: Graph::new(nodes, edges(&borders)),
+            usual: criteria.iter().map(|own| own.term.usual(&graph, districts)).collect(),
+            ranks: criteria.iter().take_while(|own| own.role == Role::Ranked).count(),
+            graph,
             units,
             districts,
-            window,
-            measure,
-            groups,
-            exact,
+            homes,
+            widest,
+            criteria,
+            cut_rank,
+            smooth_rank,
+            weight_rank,
+            usual_weight,
         }
     }
-}
 
-/// Joins to each articulation point the pieces beyond it that have fewer than `least` people, and
-/// its own group. Such a piece holds no district, so every valid plan has it in that point's.
-fn enclaves(graph: &Graph, least: i64) -> Clusters {
-    #[derive(Clone, Copy)]
-    struct Subtree {
-        found: u32,
-        low: u32,
-        parent: u32,
-        people: i64,
-        one_group: bool,
+    pub fn terms(&self) -> impl Iterator<Item = &dyn Term> {
+        self.criteria.iter().map(|criterion| &*criterion.term)
     }
-    let unseen = Subtree { found: NONE, low: NONE, parent: NONE, people: 0, one_group: true };
-    let (mut tree, mut order) = (vec![unseen; graph.len()], Vec::with_capacity(graph.len()));
-    // A root inside an enclave would hide it, and a unit with many neighbours is seldom in one.
-    let hub = graph.all().max_by_key(|&node| graph.around(node).len());
-    for root in hub.into_iter().chain(graph.all()) {
-        let mut stack = Vec::from_iter((tree[root as usize].found == NONE).then_some((root, 0)));
-        while let Some((node, next)) = stack.pop() {
-            let own = &mut tree[node as usize];
-            if next == 0 {
-                (own.found, own.low) = (order.len() as u32, order.len() as u32);
-                own.people = graph.node(node).people;
-                order.push(node);
-            }
-            if let Some(half) = graph.around(node).get(next) {
-                stack.push((node, next + 1));
-                match tree[half.to as usize].found {
-                    NONE => {
-                        tree[half.to as usize].parent = node;
-                        stack.push((half.to, 0));
-                    }
-                    found => tree[node as usize].low = tree[node as usize].low.min(found),
-                }
-            } else if own.parent != NONE {
-                own.one_group &= graph.node(node).group == graph.node(own.parent).group;
-                let Subtree { low, people, one_group, parent, .. } = *own;
-                let above = &mut tree[parent as usize];
-                (above.low, above.people) = (above.low.min(low), above.people + people);
-                above.one_group &= one_group;
-            }
-        }
+
+    pub fn has_equal_homes(&self) -> bool {
+        self.homes.iter().all(|home| *home == self.homes[0])
     }
-    let mut host = Vec::from_iter(graph.all());
-    for node in order {
-        let Subtree { low, parent, people, one_group, .. } = tree[node as usize];
-        if parent != NONE {
-            let is_enclave = low >= tree[parent as usize].found && people < least && one_group;
-            if is_enclave || host[parent as usize] != parent {
-                host[node as usize] = host[parent as usize];
-            }
-        }
+
+    /// Whether it matters which district has which home.
+    pub fn is_labelled(&self) -> bool {
+        !self.has_equal_homes() || self.graph.columns.marks.iter().any(|marks| marks.are_homes)
     }
-    graph.pieces(|a, b| host[a] == host[b])
+
+    /// Whether any connected districts within one window make a valid plan.
+    pub fn has_no_rules(&self) -> bool {
+        self.ranks == self.criteria.len() && self.has_equal_homes()
+    }
 }

@@ -6,33 +6,44 @@
 
 mod annealing;
 mod coarsening;
+mod columns;
 mod construction;
 mod contiguity;
 mod corridor;
 mod costs;
 mod exact;
 mod graph;
+mod guide;
 mod incumbent;
 mod instance;
+mod limits;
+mod mending;
+mod method;
 mod multilevel;
 mod plan;
 mod population;
+mod price;
+mod reduction;
 mod regions;
+mod score;
 mod settling;
 mod subproblem;
+pub(super) mod terms;
 #[cfg(test)]
 mod tests;
 mod transfer;
+mod trees;
 mod worker;
 
-pub(super) use graph::NONE;
+pub(super) use columns::{Columns, Joining};
+pub(super) use graph::{Edge, NONE};
 pub(super) use incumbent::Output;
-pub(super) use instance::{Border, Instance};
+pub(super) use instance::{Criterion, Home, Instance, Request, Role};
 
-use super::Window;
 use crate::search::{STEP, Search, parameters};
 use exact::Proofs;
 use incumbent::Incumbent;
+use method::Method;
 use plan::Plan;
 use population::Population;
 
@@ -52,7 +63,7 @@ const QUICK: u32 = 15;
 const THOROUGH: u32 = 2000;
 
 /// The parts of a race by which its plans are made, and by which one is left.
-const FOUNDED: f64 = 0.2;
+const MADE: f64 = 0.2;
 const DECIDED: f64 = 0.8;
 
 /// The most plans in a race, and the most nodes that they have together.
@@ -78,8 +89,8 @@ pub(super) struct Start {
 pub(super) struct NoPlan {
     /// Whether it is proved that there is none.
     pub is_proved: bool,
-    /// The smallest and the largest district of the most even plan found.
-    pub evenest: Option<Window>,
+    /// The answer that is nearest to being valid.
+    pub nearest: Option<Vec<u8>>,
 }
 
 pub(super) fn solve(
@@ -98,8 +109,9 @@ pub(super) fn solve(
     let mut run = Run { instance, params, best, population, proofs: Proofs::new(instance), search };
     run.begin(given);
     run.hold_races();
-    let Incumbent { plan, evenest, .. } = &run.best;
-    plan.as_ref().map(drop).ok_or(NoPlan { is_proved: run.best.is_final(), evenest: *evenest })
+    let best = &run.best;
+    let nearest = best.nearest.as_ref().map(|plan| best.answer(plan));
+    best.plan.as_ref().map(drop).ok_or(NoPlan { is_proved: best.is_final(), nearest })
 }
 
 struct Run<'a, 's> {
@@ -124,18 +136,19 @@ impl Run<'_, '_> {
     /// Gets a first plan, and settles what is quickly settled.
     fn begin(&mut self, given: Option<Plan>) {
         let Self { instance, best, population, search, .. } = self;
-        match exact::has_room(instance) {
-            true => best.prove(exact::counting_bound(instance), search),
-            false => best.rule_out_all(),
+        if !exact::has_room(instance) {
+            best.rule_out_all();
+        } else if let Some(bound) = instance.criteria[0].term.bound(instance) {
+            best.prove(bound, search);
         }
         match given {
-            Some(plan) => population.found(
-                |worker, meter| worker.repair(&plan, meter),
-                "repair",
-                best,
-                search,
-            ),
-            None => population.create(QUICK, best, search),
+            Some(plan) => {
+                population.add_made(|own, meter| own.repair(&plan, meter), "repair", best, search)
+            }
+            None => population.create(Method::for_first_plan(instance), QUICK, best, search),
+        }
+        if best.lacks_balance() && search.running() {
+            population.create(Method::Trees, QUICK, best, search);
         }
         self.prove(2. * STEP as f64);
         let end = self.search.spent() + FOR_ADVICE * STEP;
@@ -167,26 +180,29 @@ impl Run<'_, '_> {
             }
             self.population.keep_best();
             let began = self.search.progress();
-            self.found(began + FOUNDED * (end - began));
+            self.make_plans(began + MADE * (end - began));
             self.narrow(began + DECIDED * (end - began), end);
         }
     }
 
     /// Makes plans until the share `end` of the budget is used, with as many sweeps as will give
     /// the wanted number.
-    fn found(&mut self, end: f64) {
+    fn make_plans(&mut self, end: f64) {
         let Instance { graph, districts, .. } = self.instance;
         let rounds = (self.params.plans / (districts * self.search.workers()) as f64).max(1.);
         let each = (end - self.search.progress()) / rounds;
         let (mut sweeps, mut share) =
             (f64::from(QUICK), 200. * graph.pass() as f64 / self.budget());
-        let most = MOST_PLANS.min(MOST_NODES / graph.len());
+        let (most, mut rounds_done) = (MOST_PLANS.min(MOST_NODES / graph.len()), 0);
         while self.is_open()
             && self.search.progress() + share / 2. < end
             && self.population.len() < most
         {
             let before = self.search.progress();
-            self.population.create(sweeps as u32, &mut self.best, self.search);
+            let tries_trees = self.best.lacks_balance() && rounds_done % 3 == 2;
+            let method = if tries_trees { Method::Trees } else { Method::Redraw };
+            rounds_done += 1;
+            self.population.create(method, sweeps as u32, &mut self.best, self.search);
             let took = (self.search.progress() - before).max(1e-12);
             let next = (sweeps * (each / took).min(30.)).clamp(QUICK.into(), THOROUGH.into());
             (sweeps, share) = (next, took * next / sweeps);

@@ -4,23 +4,23 @@
 use super::Params;
 use super::incumbent::Incumbent;
 use super::instance::Instance;
+use super::method::Method;
 use super::plan::Plan;
-use super::subproblem::Method;
 use super::worker::Worker;
 use crate::search::{Meter, STEP, Search};
 
 /// The fewest plans that give borders, once most have dropped out.
 const DONORS: usize = 8;
 
-/// A worker, with the plan in its hands and the method that last gained.
-type Hand<'a> = (Worker<'a>, Option<Plan>, Method);
+/// A worker, with the plan that it works on and the method that last gained.
+type Job<'a> = (Worker<'a>, Option<Plan>, Method);
 
 pub struct Population<'a> {
     instance: &'a Instance,
     params: Params,
     /// Those that have dropped out come last.
     plans: Vec<Plan>,
-    team: Vec<Hand<'a>>,
+    team: Vec<Job<'a>>,
     /// The next plan to have a turn.
     turn: usize,
 }
@@ -41,34 +41,40 @@ impl<'a> Population<'a> {
     }
 
     pub fn keep_best(&mut self) {
-        self.plans.sort_by_cached_key(Plan::score);
+        self.plans.sort_by(|a, b| a.score.cmp(&b.score));
         self.plans.truncate(1);
     }
 
-    fn hire(&mut self, search: &mut Search) {
+    fn fill_team(&mut self, search: &mut Search) {
         let worker = |rng| (Worker::new(self.instance, self.params, rng), None, Method::Redraw);
         self.team.resize_with(search.workers(), || worker(search.stream()));
     }
 
     /// Adds a plan from nothing for each worker.
-    pub fn create(&mut self, sweeps: u32, best: &mut Incumbent, search: &mut Search) {
-        self.found(
-            |worker, meter| worker.create(sweeps, meter),
-            Method::Redraw.name(),
+    pub fn create(
+        &mut self,
+        method: Method,
+        sweeps: u32,
+        best: &mut Incumbent,
+        search: &mut Search,
+    ) {
+        self.add_made(
+            |worker, meter| worker.create(method, sweeps, meter),
+            method.name(),
             best,
             search,
         );
     }
 
     /// Adds the plan that each worker makes with `make`.
-    pub fn found(
+    pub fn add_made(
         &mut self,
         make: impl Fn(&mut Worker, &mut Meter) -> Plan + Sync,
         method: &'static str,
         best: &mut Incumbent,
         search: &mut Search,
     ) {
-        self.hire(search);
+        self.fill_team(search);
         search
             .round(1, &mut self.team, |(worker, plan, _), meter| *plan = Some(make(worker, meter)));
         for plan in Vec::from_iter(self.team.iter_mut().filter_map(|(_, plan, _)| plan.take())) {
@@ -80,14 +86,14 @@ impl<'a> Population<'a> {
     /// Gives each worker a plan to improve for so many `steps`, or for as many as are worth copying
     /// a plan. With `left` going from 1 to 0, the plans that still have turns go from all to one.
     pub fn improve(&mut self, left: f64, steps: u64, best: &mut Incumbent, search: &mut Search) {
-        self.hire(search);
+        self.fill_team(search);
         let alive = (self.plans.len() as f64).powf(left).round() as usize;
         if self.turn >= alive {
             self.turn = 0;
-            self.plans.sort_by_cached_key(Plan::score);
+            self.plans.sort_by(|a, b| a.score.cmp(&b.score));
             // Steps back may have led every plan away from the best.
             if let Some(best) =
-                best.plan.as_ref().filter(|best| left == 0. && best.score() < self.plans[0].score())
+                best.plan.as_ref().filter(|best| left == 0. && best.score < self.plans[0].score)
             {
                 self.plans.insert(0, best.clone());
             }
@@ -107,7 +113,9 @@ impl<'a> Population<'a> {
         });
         for (number, ((_, plan, method), &at)) in self.team.iter_mut().zip(&picks).enumerate() {
             match plan.take() {
-                Some(plan) if picks[..number].contains(&at) => self.plans[at].take_better(&plan),
+                Some(plan) if picks[..number].contains(&at) => {
+                    self.plans[at].take_better(self.instance, &plan)
+                }
                 Some(plan) => self.plans[at] = plan,
                 None => {}
             }

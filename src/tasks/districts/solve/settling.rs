@@ -11,12 +11,18 @@ use rand::Rng;
 use super::contiguity::Contiguity;
 use super::costs::Costs;
 use super::graph::{Clusters, Graph, NONE, members};
-use super::transfer::{Frontier, Move};
+use super::guide::{Guide, Trackers};
+use super::terms::{Move, Part};
+use super::transfer::Frontier;
 use crate::search::{Meter, Stream};
 use crate::tasks::districts::Window;
 
 /// The transfers that one district may take to reach its window.
 const TRIES: usize = 4;
+
+/// The least that a cut edge costs here. Where the cut hardly counts, the cheapest variations would
+/// mostly be in pieces.
+const LEAST_EDGE: f32 = 0.3;
 
 /// Districts that cannot be settled are left as near as they came. Gives up once the transfers
 /// have cost more than `allowance`.
@@ -24,7 +30,7 @@ pub fn settle(
     graph: &Graph,
     labels: &mut [u32],
     windows: &[Window],
-    costs: Costs,
+    costs: &Costs,
     mut allowance: f32,
     (rng, meter): (&mut Stream, &mut Meter),
 ) {
@@ -36,10 +42,12 @@ pub fn settle(
     meter.spend(4 * graph.pass());
     let neighbours = graph.contracted(&Clusters { of: labels.to_vec(), count });
     let (mut members, mut place) = (members(labels, count), vec![NONE; graph.len()]);
-    let is_narrow = graph.usual().0 > 10. * (windows[0].hi - windows[0].lo) as f32;
+    let (people_of_node, weight) = graph.usual();
+    let is_narrow = people_of_node > 10. * (windows[0].hi - windows[0].lo) as f32;
     let mut contiguity = Contiguity::new(graph);
-    // Where the cut hardly counts, the cheapest variations would mostly be in pieces.
-    let costs = Costs { edge: costs.edge.max(0.3), ..costs };
+    let costs = &costs.with_edge(costs.edge.max(LEAST_EDGE));
+    let part = Part { graph, labels, districts: count };
+    let mut guide = Trackers::new(part, costs, costs.of_usual_move(people_of_node, weight));
     let mut is_open = vec![true; count];
     let misses =
         Vec::from_iter(people.iter().zip(windows).map(|(&people, window)| !window.holds(people)));
@@ -77,9 +85,20 @@ pub fn settle(
                 };
                 let aim = if both.is_empty() { target } else { both };
                 let gain = Window { lo: aim.lo - people[own], hi: aim.hi - people[own] };
-                let (members, place, contiguity) = (&members, &mut place, &mut contiguity);
-                Frontier { graph, labels, members, district, partners, costs, place, contiguity }
-                    .transfer(gain, rng, meter)
+                let (members, guide, place, contiguity) =
+                    (&members, &guide, &mut place, &mut contiguity);
+                Frontier {
+                    graph,
+                    labels,
+                    members,
+                    district,
+                    partners,
+                    costs,
+                    guide,
+                    place,
+                    contiguity,
+                }
+                .transfer(gain, rng, meter)
             });
             let Some(transfer) =
                 transfers.min_by(|a, b| a.miss.cmp(&b.miss).then(a.cost.total_cmp(&b.cost)))
@@ -87,7 +106,9 @@ pub fn settle(
                 break;
             };
             allowance -= transfer.cost;
-            for Move { node, from, to, .. } in transfer.moves {
+            for shift in transfer.shifts {
+                let step @ Move { node, from, to } = shift.step();
+                guide.apply(step, labels);
                 labels[node as usize] = to;
                 people[from as usize] -= graph.node(node).people;
                 people[to as usize] += graph.node(node).people;

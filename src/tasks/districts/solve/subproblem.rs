@@ -1,71 +1,43 @@
 //! Some districts of a plan, taken out as a small map of their own and drawn again.
 
 use std::cmp::Ordering;
-use std::collections::BTreeSet;
 
 use rand::Rng;
 
 use super::annealing::{Annealed, Cooling};
+use super::columns::{Columns, refine_keys};
 use super::construction::reconnect;
-use super::corridor;
-use super::costs::{Costs, between};
-use super::graph::{Graph, NONE, members};
-use super::instance::Instance;
-use super::multilevel::{Cycle, refine_keys};
-use super::plan::{District, Plan, Score};
-use super::regions;
+use super::costs::{Costs, Occasion, Standing};
+use super::graph::{Graph, members};
+use super::instance::{Home, Instance};
+use super::limits::LimitPrices;
+use super::mending::give_homes;
+use super::method::Method;
+use super::multilevel::Cycle;
+use super::plan::{District, Plan};
+use super::price::between;
+use super::score::{Score, Scorer};
 use super::settling::settle;
+use super::terms::Draft;
+use super::{corridor, regions, trees};
 use crate::search::{Meter, Stream};
-use crate::tasks::districts::{Measure, Window};
+use crate::tasks::districts::Window;
 
-/// A way to draw the districts again.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Method {
-    /// Anneal them as they are.
-    Reheat,
-    /// Anneal them from a coarser level.
-    Multilevel,
-    /// The same, on the pieces that they and other plans agree on.
-    Crossover,
-    /// Forget them, and begin anew.
-    Redraw,
-    /// Join two of them by a corridor, and anneal.
-    Corridor,
-    /// Begin from the districts that another plan has on this ground.
-    Transplant,
-}
+/// Contraction ends at so many nodes for each district, or so many in all.
+const COARSEST: (usize, usize) = (14, 30);
 
-impl Method {
-    pub const ALL: [Self; 6] = [
-        Self::Reheat,
-        Self::Multilevel,
-        Self::Crossover,
-        Self::Redraw,
-        Self::Corridor,
-        Self::Transplant,
-    ];
+/// The last temperature of a run.
+const COLD: f32 = 0.22;
 
-    /// Its weight for the scheduler, on so many `districts` or more.
-    pub fn weight(self, measure: Measure, districts: usize) -> f64 {
-        match self {
-            Self::Corridor if measure == Measure::Moved && districts > 2 => 2.,
-            Self::Transplant if measure != Measure::Moved && districts > 3 => 0.7,
-            Self::Corridor | Self::Transplant => 0.,
-            _ => 1.,
-        }
-    }
+/// Where people count first, plans differ by far less than a whole move. The least and the most
+/// that scale the first temperature then, and the last one.
+const FOR_PEOPLE: [f32; 3] = [0.07, 0.7, 0.04];
 
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Reheat => "annealing",
-            Self::Multilevel => "multilevel annealing",
-            Self::Crossover => "crossover",
-            Self::Redraw => "recursive bisection",
-            Self::Corridor => "corridor",
-            Self::Transplant => "transplant",
-        }
-    }
-}
+/// The least and the most usual nodes that windows reach from their middles.
+const SLACK: [f32; 2] = [0.15, 0.8];
+
+/// In how many of ten tries whole regions move only whole: if splits count first, and if not.
+const BY_REGIONS: [u32; 2] = [9, 5];
 
 /// One try at a subproblem.
 #[derive(Clone, Copy)]
@@ -78,19 +50,29 @@ pub struct Attempt<'a> {
     pub heat: f32,
 }
 
+/// What new districts are judged by.
+pub struct Context<'a> {
+    pub scorer: &'a Scorer<'a>,
+    pub prices: &'a LimitPrices,
+    pub values_room: bool,
+    /// The districts that are there now, and the score to beat.
+    pub present: Option<(Standing<'a>, Score)>,
+}
+
 /// Connected ground for some districts. Here they count from 0.
 pub struct Subproblem<'a> {
     instance: &'a Instance,
-    /// The old district whose label each of them bears.
     homes: Vec<u32>,
     /// The map's numbers for the nodes.
     nodes: Vec<u32>,
     graph: Graph,
-    windows: Vec<Window>,
 }
 
+/// New districts, and the score of the plan with them.
+type Drawn = (Score, Vec<District>);
+
 impl<'a> Subproblem<'a> {
-    /// `place` is scratch, with [`NONE`] for each node of the map.
+    /// `place` is scratch, with [`NONE`](super::NONE) for each node of the map.
     pub fn new(
         instance: &'a Instance,
         homes: Vec<u32>,
@@ -98,23 +80,14 @@ impl<'a> Subproblem<'a> {
         place: &mut [u32],
     ) -> Self {
         let mut graph = instance.graph.induced(&nodes, place);
-        let mut groups = Vec::from_iter(homes.iter().copied().zip(0..));
-        if instance.measure == Measure::Splits {
-            let regions = BTreeSet::from_iter(graph.nodes.iter().map(|node| node.group));
-            groups = regions.into_iter().zip(0..).collect();
+        graph.columns.renumber(&homes);
+        if (0..instance.criteria.len())
+            .all(|at| [instance.weight_rank, instance.cut_rank].contains(&at))
+        {
+            // The weights say it all.
+            graph.columns = Columns::default();
         }
-        groups.sort_unstable();
-        for node in graph.nodes.iter_mut().filter(|node| node.group != NONE) {
-            node.group =
-                groups.binary_search_by_key(&node.group, |g| g.0).map_or(NONE, |at| groups[at].1);
-        }
-        // Districts that cannot all fit share their error evenly.
-        let (total, count, window) = (graph.people(), homes.len() as i64, instance.window);
-        let window = Window {
-            lo: window.lo.min(total / count),
-            hi: window.hi.max((total + count - 1) / count),
-        };
-        Self { instance, windows: vec![window; homes.len()], homes, nodes, graph }
+        Self { instance, homes, nodes, graph }
     }
 
     /// How `plan` divides this ground among the `chosen` districts, which are in rising order.
@@ -123,56 +96,131 @@ impl<'a> Subproblem<'a> {
         self.nodes.iter().map(|node| local(node) as u32).collect()
     }
 
-    /// New districts, in the order of their homes. `present` is the labels and the score to beat.
+    /// New districts, in the order of their homes.
     pub fn solve(
         &self,
         attempt: Attempt,
-        present: Option<(Vec<u32>, Score)>,
+        Context { scorer, prices, values_room, present }: Context,
         (rng, meter): (&mut Stream, &mut Meter),
-    ) -> Vec<District> {
-        let (graph, measure, count) = (&self.graph, self.instance.measure, self.homes.len());
-        meter.spend(20 * graph.pass());
-        if count == 1 {
-            return self.districts(&vec![0; graph.len()]);
-        }
-        let (costs, (labels, to_beat)) = (Costs::of(measure, graph, rng), present.unzip());
-        let (to_beat, mut drawn) = (to_beat.filter(|old| old.excess == 0), Vec::new());
-        let labels = match (attempt.method, measure) {
-            (Method::Redraw, Measure::Splits) => {
-                let labels = regions::divide(graph, count, self.windows[0], costs, (rng, meter));
-                let districts = self.districts(&labels);
-                // Annealing seldom removes a split.
-                if to_beat.is_some_and(|old| total(&districts).measure > old.measure) {
-                    return districts;
-                }
-                drawn.push(districts);
-                Some(labels)
-            }
-            (Method::Redraw, Measure::Moved) => {
-                reconnect(graph, graph.nodes.iter().map(|node| node.group).collect(), count, rng)
-            }
-            (Method::Redraw, _) => None,
-            (Method::Transplant, _) => {
-                attempt.donors.first().and_then(|donor| self.borrow(donor, rng))
-            }
-            (Method::Corridor, _) => {
-                labels.map(|old| corridor::dig(graph, old.clone(), count, rng).unwrap_or(old))
-            }
-            _ => labels,
+    ) -> Drawn {
+        let Self { instance, graph, .. } = self;
+        let draw = |labels: &[u32]| {
+            let districts = self.districts(labels);
+            (scorer.score(&districts), districts)
         };
-        let Annealed { mut loose, strict } = self.anneal(attempt, labels, costs, (rng, meter));
-        drawn.extend(strict.map(|strict| self.districts(&strict)));
-        let best = drawn.into_iter().min_by_key(|districts| total(districts));
-        let mut last = self.districts(&loose);
-        let valid =
-            best.as_deref().map(total).filter(|best| best.excess == 0).into_iter().chain(to_beat);
-        let allowance =
-            valid.min().map_or(f32::INFINITY, |valid| lead(measure, total(&last), valid));
-        if total(&last).excess > 0 && allowance > 0. {
-            settle(graph, &mut loose, &self.windows, costs, allowance, (rng, meter));
-            last = self.districts(&loose);
+        meter.spend(20 * graph.pass());
+        if self.homes.len() == 1 {
+            return draw(&vec![0; graph.len()]);
         }
-        best.filter(|best| total(best) < total(&last)).unwrap_or(last)
+        let ((standing, to_beat), districts) = (present.unzip(), self.homes.len());
+        let occasion = Occasion {
+            instance,
+            graph,
+            districts,
+            standing: standing.as_ref(),
+            prices,
+            values_room,
+        };
+        let costs = &Costs::new(occasion, rng);
+        let windows = &self.windows(costs);
+        let is_balanced = |score: &Score| score.excess == scorer.excess_of_rest;
+        let (to_beat, mut drawn) = (to_beat.filter(is_balanced), Vec::new());
+        let old = standing.map(|standing| standing.labels);
+        let (labels, is_balanced_draft) = self.draft(attempt, old, windows, costs, (rng, meter));
+        if let Some(draft) = labels.as_deref().filter(|_| is_balanced_draft).map(draw) {
+            // Annealing seldom removes a split.
+            let has_more = |old: &Score| old.is_valid() && draft.0.totals[0] > old.totals[0];
+            if self.has_regions_first() && to_beat.as_ref().is_some_and(has_more) {
+                return draft;
+            }
+            drawn.push(draft);
+        }
+        let cycle = self.cycle(attempt, windows, costs, rng);
+        let Annealed { mut loose, strict } =
+            self.anneal(cycle, attempt.donors, labels, (rng, meter));
+        drawn.extend(strict.as_deref().map(draw));
+        let best = drawn.into_iter().min_by(|a, b| a.0.cmp(&b.0));
+        let mut last = draw(&loose);
+        let balanced =
+            best.iter().map(|best| &best.0).filter(|best| is_balanced(best)).chain(&to_beat);
+        // Windows that an aim has narrowed are worth any cut edges.
+        let allowance = match balanced.min().filter(|_| *windows == self.windows(&Costs::CUT)) {
+            Some(balanced) => self.allowance(&last.0, balanced),
+            None => f32::INFINITY,
+        };
+        let fits = last.1.iter().zip(windows).all(|(own, window)| window.holds(own.people));
+        if !fits && allowance > 0. {
+            settle(graph, &mut loose, windows, costs, allowance, (rng, meter));
+            last = draw(&loose);
+        }
+        best.filter(|best| best.0 < last.0).unwrap_or(last)
+    }
+
+    fn has_regions_first(&self) -> bool {
+        self.instance.criteria[0].term.draft() == Some(Draft::AlongRegions)
+    }
+
+    /// The districts' windows, as narrow as the aims ask. Districts that cannot all fit share their
+    /// error by their seats.
+    fn windows(&self, costs: &Costs) -> Vec<Window> {
+        let homes = || self.homes.iter().map(|&home| self.instance.homes[home as usize]);
+        let (people, seats) =
+            (self.graph.people() as u128, homes().map(|home| home.seats).sum::<u64>());
+        let window = |home: Home| {
+            let aims = costs.briefs.iter().filter_map(|brief| brief.term.window(home, brief.aim?));
+            let share = people * u128::from(home.seats);
+            let (lo, hi) = (share / u128::from(seats), share.div_ceil(seats.into()));
+            aims.fold(home.window, Window::and).or(Window { lo: lo as i64, hi: hi as i64 })
+        };
+        homes().map(window).collect()
+    }
+
+    /// The labels to anneal, if any, and whether they are new and meant to be balanced as they are.
+    fn draft(
+        &self,
+        attempt: Attempt,
+        old: Option<Vec<u32>>,
+        windows: &[Window],
+        costs: &Costs,
+        (rng, meter): (&mut Stream, &mut Meter),
+    ) -> (Option<Vec<u32>>, bool) {
+        let (graph, count) = (&self.graph, self.homes.len());
+        let (mut labels, is_balanced) = match attempt.method {
+            Method::Reheat | Method::Multilevel | Method::Crossover => return (old, false),
+            Method::Corridor => {
+                let dug = old
+                    .clone()
+                    .and_then(|old| corridor::dig(self.instance, graph, old, count, rng));
+                return (dug.or(old), false);
+            }
+            Method::Bisection => (None, false),
+            Method::Redraw => match self.way_to_draft(rng) {
+                Some(Draft::FromHomes(column)) => {
+                    return (reconnect(graph, graph.marks(column).to_vec(), count, rng), false);
+                }
+                Some(Draft::AlongRegions) => {
+                    (Some(regions::divide(graph, windows, &costs.of_regions(), (rng, meter))), true)
+                }
+                None => (None, false),
+            },
+            Method::Trees => (Some(trees::cut_trees(graph, windows, rng, meter)), true),
+            Method::Transplant => {
+                (attempt.donors.first().and_then(|donor| self.borrow(donor, rng)), false)
+            }
+        };
+        if let Some(labels) = labels.as_mut().filter(|_| self.instance.is_labelled()) {
+            give_homes(graph, labels, windows, costs);
+        }
+        (labels, is_balanced)
+    }
+
+    /// The way of the first measure. If that has none, any other term's is as likely as none.
+    fn way_to_draft(&self, rng: &mut Stream) -> Option<Draft> {
+        let ways = Vec::from_iter(self.instance.terms().filter_map(|term| term.draft()));
+        if ways.is_empty() || self.instance.criteria[0].term.draft().is_some() {
+            return ways.first().copied();
+        }
+        ways.get(rng.random_range(0..=ways.len())).copied()
     }
 
     /// The districts of `donor` that have most people on this ground, grown to cover it.
@@ -189,51 +237,47 @@ impl<'a> Subproblem<'a> {
 
     fn anneal(
         &self,
-        attempt: Attempt,
+        cycle: Cycle,
+        donors: &[&Plan],
         labels: Option<Vec<u32>>,
-        costs: Costs,
         (rng, meter): (&mut Stream, &mut Meter),
     ) -> Annealed {
-        let (graph, cycle) = (&self.graph, self.cycle(attempt, costs, rng));
+        let graph = &self.graph;
         let mut keys = vec![0; graph.len()];
-        refine_keys(&mut keys, graph.nodes.iter().map(|node| node.group));
         refine_keys(&mut keys, labels.iter().flatten().copied());
-        for donor in attempt.donors {
+        for donor in donors {
             refine_keys(&mut keys, self.nodes.iter().map(|&node| donor.labels[node as usize]));
         }
-        // Regions that are whole mostly move whole.
-        let by_regions = costs.measure == Measure::Splits && rng.random_ratio(9, 10);
+        let by_regions = regions::layers(graph).next().is_some()
+            && rng.random_ratio(BY_REGIONS[usize::from(!self.has_regions_first())], 10);
         let Some(old) = labels.as_ref().filter(|_| by_regions) else {
-            return cycle.run(graph, labels, &keys, (rng, meter));
+            return cycle.run(graph, labels, keys, (rng, meter));
         };
         let whole = regions::whole_regions(graph, old);
         let (labels, keys) = (Some(whole.gather(old)), whole.gather(&keys));
         let Annealed { loose, strict } =
-            cycle.run(&graph.contracted(&whole), labels, &keys, (rng, meter));
+            cycle.run(&graph.contracted(&whole), labels, keys, (rng, meter));
         Annealed { loose: whole.spread(&loose), strict: strict.map(|strict| whole.spread(&strict)) }
     }
 
     /// Depth, heat and slack are drawn at random: different ones get out of different traps.
-    fn cycle(&self, attempt: Attempt, costs: Costs, rng: &mut Stream) -> Cycle<'_> {
-        let (nodes, fewest) = (self.graph.len(), (14 * self.windows.len()).max(30));
-        let (coarsest, [least, most]) = match attempt.method {
-            Method::Reheat => (nodes, [0.7, 1.3]),
-            Method::Multilevel => {
-                (between(fewest as f32, nodes as f32 / 2., rng) as usize, [0.7, 1.3])
-            }
-            Method::Crossover => (fewest, [0.5, 1.2]),
-            Method::Redraw => (fewest, [1.2, 1.2]),
-            Method::Transplant => (between(fewest as f32, nodes as f32, rng) as usize, [0.4, 0.9]),
-            Method::Corridor => (nodes, [0.1, 0.5]),
+    fn cycle<'c>(
+        &self,
+        attempt: Attempt,
+        windows: &'c [Window],
+        costs: &'c Costs<'c>,
+        rng: &mut Stream,
+    ) -> Cycle<'c> {
+        let fewest = (COARSEST.0 * windows.len()).max(COARSEST.1);
+        let coarsest = attempt.method.coarsest(fewest, self.graph.len(), rng);
+        let [hot, cold] = match costs.per_person > 0. {
+            true => [between(FOR_PEOPLE[0], FOR_PEOPLE[1], rng), FOR_PEOPLE[2]],
+            false => [1., COLD],
         };
-        // Moved people differ by far less than a whole move.
-        let [hot, cold] = match costs.measure {
-            Measure::Moved => [between(0.07, 0.7, rng), 0.04],
-            _ => [1., 0.22],
-        };
-        let hot = attempt.heat * hot * between(least, most, rng);
-        let cooling = Cooling { hot, cold, sweeps: attempt.sweeps, slack: between(0.15, 0.8, rng) };
-        Cycle { windows: &self.windows, costs, coarsest, cooling }
+        let hot = attempt.heat * hot * attempt.method.heat(rng);
+        let slack = between(SLACK[0], SLACK[1], rng);
+        let cooling = Cooling { hot, cold, sweeps: attempt.sweeps, slack };
+        Cycle { windows, costs, coarsest, cooling }
     }
 
     fn districts(&self, labels: &[u32]) -> Vec<District> {
@@ -247,18 +291,20 @@ impl<'a> Subproblem<'a> {
         };
         each.map(district).collect()
     }
-}
 
-pub fn total(districts: &[District]) -> Score {
-    districts.iter().map(|district| district.score).sum()
-}
-
-/// The cut edges that an `unbalanced` plan may add for its balance and still match a `valid` one.
-fn lead(measure: Measure, unbalanced: Score, valid: Score) -> f32 {
-    let cut = (valid.cut as f32 - unbalanced.cut as f32) / 2.;
-    match (measure, unbalanced.measure.cmp(&valid.measure)) {
-        (Measure::CutEdges, _) | (Measure::Splits, Ordering::Equal) => cut,
-        (_, Ordering::Less) => f32::INFINITY,
-        _ => 0.,
+    /// The cut edges that an `unbalanced` plan may add for its balance and still match a
+    /// `balanced` one.
+    fn allowance(&self, unbalanced: &Score, balanced: &Score) -> f32 {
+        let Instance { smooth_rank, cut_rank, .. } = *self.instance;
+        let deciding = if smooth_rank == cut_rank { cut_rank } else { smooth_rank + 1 };
+        let [own, other] = [unbalanced, balanced]
+            .map(|score| (score.broken, score.missed, &score.totals[..deciding]));
+        match own.cmp(&other) {
+            Ordering::Less => f32::INFINITY,
+            Ordering::Equal if smooth_rank == cut_rank => {
+                (balanced.totals[cut_rank] - unbalanced.totals[cut_rank]) as f32
+            }
+            _ => 0.,
+        }
     }
 }

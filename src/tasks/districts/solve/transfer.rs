@@ -10,9 +10,11 @@ use rand::seq::SliceRandom;
 use super::contiguity::Contiguity;
 use super::costs::Costs;
 use super::graph::{Graph, NONE};
+use super::guide::{Guide, Trackers};
+use super::terms::Move;
 use crate::search::{Meter, Stream};
 use crate::sets::bits;
-use crate::tasks::districts::{Measure, Window};
+use crate::tasks::districts::Window;
 
 /// The most nodes in a zone, and the longest list of its variations.
 const ZONE: usize = 64;
@@ -24,17 +26,24 @@ const HITS: f32 = 200.;
 /// The matches that are priced exactly and tested for connection.
 const FINALISTS: usize = 100;
 
+/// A move, with its fee.
 #[derive(Clone, Copy)]
-pub struct Move {
-    pub node: u32,
-    pub from: u32,
-    pub to: u32,
+pub struct Shift {
+    node: u32,
+    from: u32,
+    to: u32,
     /// What it costs beside the cut.
     fee: f32,
 }
 
+impl Shift {
+    pub fn step(self) -> Move {
+        Move { node: self.node, from: self.from, to: self.to }
+    }
+}
+
 pub struct Transfer {
-    pub moves: Vec<Move>,
+    pub shifts: Vec<Shift>,
     pub cost: f32,
     /// The people by which it misses what was asked.
     pub miss: i64,
@@ -49,20 +58,21 @@ struct Variation {
 }
 
 /// The border of one district with its partners.
-pub struct Frontier<'a> {
+pub struct Frontier<'a, 'g> {
     pub graph: &'a Graph,
     pub labels: &'a mut [u32],
     /// The nodes of each district.
     pub members: &'a [Vec<u32>],
     pub district: u32,
     pub partners: &'a [u32],
-    pub costs: Costs,
+    pub costs: &'a Costs<'a>,
+    pub guide: &'a Trackers<'g>,
     /// Scratch, with [`NONE`] for each node of the graph.
     pub place: &'a mut [u32],
     pub contiguity: &'a mut Contiguity,
 }
 
-impl Frontier<'_> {
+impl Frontier<'_, '_> {
     /// The cheapest change found that gives the district a number of people in `gain`, or else
     /// one that comes near. All districts stay connected.
     pub fn transfer(
@@ -77,7 +87,7 @@ impl Frontier<'_> {
         let mean = people.checked_div(band.len() as i64)?;
         let rarity = mean as f32 / (gain.hi - gain.lo + 1) as f32;
         let length = ((HITS * rarity).sqrt() as usize).clamp(24, LONGEST);
-        let zones: [&[Move]; 2] = band.split_at(band.len() / 2).into();
+        let zones: [&[Shift]; 2] = band.split_at(band.len() / 2).into();
         let [first, mut second] =
             zones.map(|zone| self.variations(zone, length, (gain.middle() / 2, mean), meter));
         second.sort_unstable_by_key(|variation| variation.gain);
@@ -105,23 +115,23 @@ impl Frontier<'_> {
             let moves = Vec::from_iter(
                 (0..2).flat_map(|side| bits(chosen[side]).map(move |at| zones[side][at])),
             );
-            Transfer { cost: self.cost(&moves), moves, miss }
+            Transfer { cost: self.cost(&moves), shifts: moves, miss }
         }));
         meter.spend(500 * finalists.len() as u64);
         finalists.sort_by(|a, b| a.miss.cmp(&b.miss).then(a.cost.total_cmp(&b.cost)));
         finalists
             .into_iter()
-            .find(|transfer| !meter.halted() && self.stays_connected(&transfer.moves, meter))
+            .find(|transfer| !meter.halted() && self.stays_connected(&transfer.shifts, meter))
     }
 
     /// The moves of the nodes on and beside the border, in an order that runs along it.
-    fn band(&mut self, rng: &mut Stream) -> Vec<Move> {
+    fn band(&mut self, rng: &mut Stream) -> Vec<Shift> {
         let (graph, own) = (self.graph, self.district);
         let mut band = Vec::new();
-        let mut add = |band: &mut Vec<Move>, node: u32, to: u32| {
+        let mut add = |band: &mut Vec<Shift>, node: u32, to: u32| {
             if self.place[node as usize] == NONE {
                 self.place[node as usize] = band.len() as u32;
-                band.push(Move { node, from: self.labels[node as usize], to, fee: 0. });
+                band.push(Shift { node, from: self.labels[node as usize], to, fee: 0. });
             }
         };
         for &node in &self.members[own as usize] {
@@ -135,13 +145,13 @@ impl Frontier<'_> {
         }
         let (border, mut at) = (band.len(), 0);
         while at < band.len() && (at < border || band.len() < ZONE) {
-            let Move { node, from, to, .. } = band[at];
+            let Shift { node, from, to, .. } = band[at];
             let behind =
                 graph.around(node).iter().filter(|half| self.labels[half.to as usize] == from);
             behind.for_each(|half| add(&mut band, half.to, to));
             at += 1;
         }
-        self.set_fees(&mut band);
+        band.iter_mut().for_each(|shift| shift.fee = self.guide.cost(shift.step(), self.labels));
 
         // Each stretch is walked twice, the second time from where the first walk ended.
         let (mut order, mut walks) = (Vec::new(), vec![0; band.len()]);
@@ -181,36 +191,11 @@ impl Frontier<'_> {
         ranked.into_iter().map(|(_, rank)| band[order[rank]]).collect()
     }
 
-    fn set_fees(&self, moves: &mut [Move]) {
-        let mut present = Vec::new();
-        if self.costs.measure == Measure::Splits {
-            for &district in self.partners.iter().chain([&self.district]) {
-                let nodes = self.members[district as usize].iter();
-                present.extend(nodes.map(|&node| (self.graph.node(node).group, district)));
-            }
-            present.sort_unstable();
-        }
-        let count =
-            |key| present.partition_point(|p| *p <= key) - present.partition_point(|p| *p < key);
-        for step in moves {
-            let node = self.graph.node(step.node);
-            let term = match self.costs.measure {
-                Measure::CutEdges | Measure::Perimeter => 0,
-                Measure::Moved => node.moved_by(step.from, step.to),
-                Measure::Splits => {
-                    i64::from(count((node.group, step.to)) == 0)
-                        - i64::from(count((node.group, step.from)) == 1)
-                }
-            };
-            step.fee = self.costs.term * term as f32;
-        }
-    }
-
     /// About `length` cheap variations of a zone, with a leaning toward a gain of `pull` people,
     /// where a node has `mean`.
     fn variations(
         &mut self,
-        zone: &[Move],
+        zone: &[Shift],
         length: usize,
         (pull, mean): (i64, i64),
         meter: &mut Meter,
@@ -224,7 +209,7 @@ impl Frontier<'_> {
         let (mut list, mut earlier, mut limit) =
             (vec![Variation::default()], Vec::new(), f32::INFINITY);
         for (alone, at) in order {
-            let Move { node, from, to, .. } = zone[at];
+            let Shift { node, from, to, .. } = zone[at];
             // The neighbours that are in its new district if they move, and if they don't.
             let (mut if_moved, mut if_not, mut is_anchored) = (0u64, 0u64, false);
             earlier.clear();
@@ -273,9 +258,9 @@ impl Frontier<'_> {
         list
     }
 
-    fn cost(&mut self, moves: &[Move]) -> f32 {
+    fn cost(&mut self, moves: &[Shift]) -> f32 {
         let mut growth = 0;
-        for &Move { node, from, to, .. } in moves {
+        for &Shift { node, from, to, .. } in moves {
             for half in self.graph.around(node) {
                 let label = self.labels[half.to as usize];
                 growth +=
@@ -287,7 +272,7 @@ impl Frontier<'_> {
         self.costs.edge * growth as f32 + moves.iter().map(|step| step.fee).sum::<f32>()
     }
 
-    fn stays_connected(&mut self, moves: &[Move], meter: &mut Meter) -> bool {
+    fn stays_connected(&mut self, moves: &[Shift], meter: &mut Meter) -> bool {
         moves.iter().for_each(|step| self.labels[step.node as usize] = step.to);
         let mut touched = Vec::from_iter(moves.iter().flat_map(|step| [step.from, step.to]));
         touched.sort_unstable_by_key(|&district| (district != self.district, district));

@@ -11,13 +11,17 @@ use rand::seq::IndexedRandom;
 
 use super::Params;
 use super::construction::apportion;
-use super::costs::between;
+use super::costs::Standing;
 use super::graph::{NONE, members};
-use super::instance::Instance;
-use super::plan::{Plan, Score};
-use super::subproblem::{Attempt, Method, Subproblem, total};
+use super::instance::{Instance, Role};
+use super::limits::LimitPrices;
+use super::method::Method;
+use super::plan::Plan;
+use super::price::between;
+use super::score::{Score, Scorer};
+use super::subproblem::{Attempt, Context, Subproblem};
+use super::terms::Part;
 use crate::search::{Meter, Scheduler, Stream};
-use crate::tasks::districts::Measure;
 
 /// How many districts are drawn again at once, each with its weight for the scheduler.
 const SIZES: [(RangeInclusive<usize>, f64); 5] =
@@ -29,6 +33,18 @@ const MOST_DONORS: usize = 3;
 /// The most cut edges that a usual step back adds.
 const MOST_TOLERATED: f32 = 4.;
 
+/// The least and the most by which the usual sweeps are multiplied for one try.
+const AROUND_SWEEPS: [f32; 2] = [0.2, 3.];
+
+/// What a step of a measure is worth to the scheduler, beside a usual move. And what all that the
+/// chosen districts have of a measure is worth, if it takes no steps back.
+const STEP_GAIN: f64 = 20.;
+const WHOLE_GAIN: f64 = 50.;
+
+/// The ways to mend a plan that was given, the gentlest first, each with its sweeps.
+const REPAIRS: [(Method, u32); 4] =
+    [(Method::Reheat, 0), (Method::Reheat, 30), (Method::Reheat, 100), (Method::Multilevel, 100)];
+
 pub struct Worker<'a> {
     instance: &'a Instance,
     params: Params,
@@ -38,6 +54,7 @@ pub struct Worker<'a> {
     /// What the scheduler chooses from.
     turns: Vec<(Method, RangeInclusive<usize>)>,
     scheduler: Scheduler,
+    prices: LimitPrices,
 }
 
 impl<'a> Worker<'a> {
@@ -46,52 +63,40 @@ impl<'a> Worker<'a> {
         for (sizes, weight) in
             SIZES.into_iter().filter(|(sizes, _)| *sizes.start() <= instance.districts)
         {
-            for method in Method::ALL {
+            for method in Method::IMPROVING {
                 turns.push((method, sizes.clone()));
-                scheduler.add(weight * method.weight(instance.measure, *sizes.start()));
+                scheduler.add(weight * method.weight(instance, *sizes.start()));
             }
         }
-        Self { instance, params, rng, place: vec![NONE; instance.graph.len()], turns, scheduler }
+        let (place, prices) = (vec![NONE; instance.graph.len()], LimitPrices::new(instance));
+        Self { instance, params, rng, place, turns, scheduler, prices }
     }
 
     /// A plan from nothing, with so many `sweeps` on each level.
-    pub fn create(&mut self, sweeps: u32, meter: &mut Meter) -> Plan {
+    pub fn create(&mut self, method: Method, sweeps: u32, meter: &mut Meter) -> Plan {
         let instance = self.instance;
         let pieces = instance.graph.pieces(|_, _| true);
         let pieces = members(&pieces.of, pieces.count);
-        let mut plan = Plan { labels: vec![0; instance.graph.len()], districts: Vec::new() };
-        let attempt =
-            Attempt { method: Method::Redraw, donors: &[], sweeps, heat: self.params.heat };
+        let (scorer, mut districts) = (&Scorer::new(instance, Vec::new()), Vec::new());
+        let attempt = Attempt { method, donors: &[], sweeps, heat: self.params.heat };
         for (homes, nodes) in apportion(instance, &pieces, &mut self.rng).into_iter().zip(pieces) {
             let part = Subproblem::new(instance, homes, nodes, &mut self.place);
-            plan.districts.extend(part.solve(attempt, None, (&mut self.rng, meter)));
-        }
-        for (label, district) in (0..).zip(&plan.districts) {
-            district.members.iter().for_each(|&node| plan.labels[node as usize] = label);
+            let context =
+                Context { scorer, prices: &self.prices, values_room: true, present: None };
+            districts.extend(part.solve(attempt, context, (&mut self.rng, meter)).1);
         }
         meter.spend(4 * instance.graph.pass());
-        plan
+        Plan::of(instance, districts)
     }
 
-    /// `plan`, brought into the window by the gentlest means that will do, or as near as they get.
+    /// `plan`, made valid by the gentlest means that will do, or as near as they get.
     pub fn repair(&mut self, plan: &Plan, meter: &mut Meter) -> Plan {
         let mut plan = plan.clone();
-        let means = [
-            (Method::Reheat, 0),
-            (Method::Reheat, 30),
-            (Method::Reheat, 100),
-            (Method::Multilevel, 100),
-        ];
-        for (method, sweeps) in means {
-            if plan.score().excess > 0 {
+        for (method, sweeps) in REPAIRS {
+            if !plan.score.is_valid() {
                 let chosen = self.choose(&plan, usize::MAX, meter);
-                self.redraw(
-                    &mut plan,
-                    &chosen,
-                    Attempt { method, donors: &[], sweeps, heat: 0.5 },
-                    Score::default(),
-                    meter,
-                );
+                let attempt = Attempt { method, donors: &[], sweeps, heat: 0.5 };
+                self.redraw(&mut plan, &chosen, attempt, None, meter);
             }
         }
         plan
@@ -117,78 +122,122 @@ impl<'a> Worker<'a> {
                 _ => usize::from(method == Method::Transplant),
             };
             let donors = &Vec::from_iter(donors.choose_multiple(&mut self.rng, count));
-            let sweeps = (self.params.sweeps * between(0.2, 3., &mut self.rng)) as u32;
+            let sweeps = (self.params.sweeps
+                * between(AROUND_SWEEPS[0], AROUND_SWEEPS[1], &mut self.rng))
+                as u32;
             let attempt = Attempt { method, donors, sweeps, heat: self.params.heat };
-            let tolerated = self.tolerated(leniency);
-            let [before, after] = self.redraw(plan, &chosen, attempt, tolerated, meter);
-            if after < before {
+            let tolerated = Some(self.tolerated(leniency)).filter(|_| leniency > 0.);
+            let gain = self.redraw(plan, &chosen, attempt, tolerated, meter);
+            if gain.is_some() {
                 gainer = Some(method);
             }
-            self.scheduler.book(turn, meter.spent() - began, self.gain(before, after));
+            if leniency > 0. {
+                self.prices.adjust(self.instance, &plan.score.totals);
+            }
+            self.scheduler.book(turn, meter.spent() - began, gain.unwrap_or(0.));
         }
         gainer
     }
 
-    /// By how much the next result may be worse. Many districts, and whole regions, have deeper
-    /// traps than a few districts of units.
-    fn tolerated(&mut self, leniency: f32) -> Score {
-        let luck = leniency * -(1. - self.rng.random::<f32>()).ln();
-        let ends = |usual: f32| 2 * (usual * luck) as u64;
-        match self.instance.measure {
-            Measure::CutEdges => {
-                let ends = ends((0.5 + self.instance.districts as f32 / 30.).min(MOST_TOLERATED));
-                Score { excess: 0, measure: ends, cut: ends }
-            }
-            Measure::Splits => Score { excess: 0, measure: 0, cut: ends(MOST_TOLERATED) },
-            Measure::Moved | Measure::Perimeter => Score::default(),
-        }
-    }
-
-    /// What an improvement is worth to the scheduler: 1 for a usual one.
-    fn gain(&self, before: Score, after: Score) -> f64 {
-        let fall = |of: fn(Score) -> u64| of(before).saturating_sub(of(after)) as f64;
-        let (measure, cut) = (fall(|score| score.measure), fall(|score| score.cut) / 2.);
-        let gain = match self.instance.measure {
-            _ if after.excess < before.excess => 1.,
-            Measure::CutEdges => cut,
-            Measure::Splits => 20. * measure + cut,
-            Measure::Perimeter | Measure::Moved => 50. * measure / before.measure.max(1) as f64,
+    /// By how much of the first smooth measure the next result may be worse. Many districts, and
+    /// whole regions, have deeper traps than a few districts of units.
+    fn tolerated(&mut self, leniency: f32) -> i64 {
+        let Instance { criteria, usual, smooth_rank, districts, .. } = self.instance;
+        let chance = leniency * -(1. - self.rng.random::<f32>()).ln();
+        let moves = match smooth_rank {
+            0 => (0.5 + *districts as f32 / 30.).min(MOST_TOLERATED),
+            _ => MOST_TOLERATED,
         };
-        gain.sqrt()
+        (moves * chance * criteria[*smooth_rank].term.leniency() * usual[*smooth_rank]) as i64
     }
 
-    /// Draws the `chosen` districts again, and keeps them unless they are worse by more than is
-    /// `tolerated`. Returns their score before, and the better of the two.
+    /// What an improvement of the `chosen` districts is worth to the scheduler: 1 for a usual one.
+    fn gain(&self, plan: &Plan, chosen: &[u32], before: &Score, after: &Score) -> f64 {
+        let Instance { criteria, usual, smooth_rank, .. } = self.instance;
+        if after.faults() < before.faults() {
+            return 1.;
+        }
+        let of_rank = |at: usize| {
+            let (term, fall) =
+                (&criteria[at].term, (before.totals[at] - after.totals[at]).max(0) as f64);
+            if at < *smooth_rank {
+                return STEP_GAIN * if term.is_of_worst() { fall.min(1.) } else { fall };
+            } else if term.leniency() > 0. {
+                return fall / f64::from(usual[at]);
+            }
+            let own = plan.only(chosen).map(|district| district.parts[at]).sum();
+            let own = term.total(own, &self.instance.graph, &mut plan.only(chosen));
+            WHOLE_GAIN * fall / own.abs().max(1) as f64
+        };
+        (0..=*smooth_rank).map(of_rank).sum::<f64>().sqrt()
+    }
+
+    /// Draws the `chosen` districts again, and keeps them unless they are worse. Where a loss is
+    /// `tolerated`, the search also looks ahead. Returns the gain, if there is one.
     fn redraw(
         &mut self,
         plan: &mut Plan,
         chosen: &[u32],
         attempt: Attempt,
-        tolerated: Score,
+        tolerated: Option<i64>,
         meter: &mut Meter,
-    ) -> [Score; 2] {
-        let districts = chosen.iter().map(|&label| &plan.districts[label as usize]);
-        let homes = districts.clone().map(|district| district.home).collect();
-        let mut nodes = Vec::from_iter(districts.flat_map(|district| &district.members).copied());
+    ) -> Option<f64> {
+        let (instance, prices, values_room) = (self.instance, &self.prices, tolerated.is_some());
+        let districts = Vec::from_iter(plan.only(chosen));
+        let homes = districts.iter().map(|district| district.home).collect();
+        let mut nodes = Vec::from_iter(districts.iter().flat_map(|own| &own.members).copied());
         nodes.sort();
-        let part = Subproblem::new(self.instance, homes, nodes, &mut self.place);
-        let before = plan.score_of(chosen);
-        let present = Some((part.labels_in(plan, chosen), before + tolerated));
-        let drawn = part.solve(attempt, present, (&mut self.rng, meter));
-        let after = total(&drawn);
-        if after <= before + tolerated {
-            chosen.iter().zip(drawn).for_each(|(&label, district)| plan.replace(label, district));
+        let part = Subproblem::new(instance, homes, nodes, &mut self.place);
+        let scorer = plan.scorer(instance, chosen).looking_ahead(values_room.then_some(prices));
+        let before = scorer.score(plan.only(chosen));
+        let mut to_beat = before.clone();
+        to_beat.totals[instance.smooth_rank] += tolerated.unwrap_or(0);
+        let labels = part.labels_in(plan, chosen);
+        let present =
+            Some((Standing { labels, districts, totals: &plan.score.totals }, to_beat.clone()));
+        let context = Context { scorer: &scorer, prices, values_room, present };
+        let (after, drawn) = part.solve(attempt, context, (&mut self.rng, meter));
+        let gain = (after < before).then(|| self.gain(plan, chosen, &before, &after));
+        if after <= to_beat {
+            let exact = scorer.looking_ahead(None).score(&drawn);
+            plan.replace(chosen, drawn, exact);
         }
-        [before, after.min(before)]
+        gain
     }
 
-    /// Up to `size` districts that hang together, in rising order. One that misses the window is
-    /// among them if there is one.
+    /// The districts that most need to change: those that break a rule, or else those that miss
+    /// their windows, or else, half of the time, those that decide a measure of the worst district.
+    fn misfits(&mut self, plan: &Plan, meter: &mut Meter) -> Vec<u32> {
+        let Instance { graph, districts, criteria, .. } = self.instance;
+        if plan.score.broken > 0 {
+            meter.spend(5 * graph.pass());
+            let part = Part { graph, labels: &plan.labels, districts: *districts };
+            let misplaced = self.instance.terms().flat_map(|term| term.misplaced(part));
+            return misplaced.map(|own| plan.labels[own.node as usize]).collect();
+        }
+        let all = (0..).zip(&plan.districts);
+        if plan.score.excess > 0 {
+            return all.filter(|(_, own)| own.excess > 0).map(|(label, _)| label).collect();
+        }
+        let mut worst = Vec::new();
+        for (at, criterion) in criteria.iter().enumerate().filter(|own| own.1.term.is_of_worst()) {
+            let fine = if let Role::Limit(most) = criterion.role {
+                most
+            } else {
+                plan.score.totals[at] - 1
+            };
+            worst.extend(
+                all.clone().filter(|(_, own)| own.parts[at] > fine).map(|(label, _)| label),
+            );
+        }
+        if !worst.is_empty() && self.rng.random() { worst } else { Vec::new() }
+    }
+
+    /// Up to `size` districts that hang together, in rising order. A misfit is among them.
     fn choose(&mut self, plan: &Plan, size: usize, meter: &mut Meter) -> Vec<u32> {
+        let misfits = self.misfits(plan, meter);
         let (graph, rng) = (&self.instance.graph, &mut self.rng);
         let all = 0..plan.districts.len() as u32;
-        let misfits =
-            Vec::from_iter(all.clone().filter(|&d| plan.districts[d as usize].score.excess > 0));
         let mut is_chosen = vec![false; all.len()];
         // A district stands here once for each edge to those chosen, so long borders are likelier.
         let mut beside =

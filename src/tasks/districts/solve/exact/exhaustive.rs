@@ -1,76 +1,75 @@
-//! Branch and bound over all plans of a small map, for any measure.
+//! Branch and bound over all plans of a small map. It is sound for every measure and rule, since
+//! each plan that it reaches is scored exactly.
 //!
 //! The first node that is left begins a district, and each node beside it is either taken in or
-//! left out. What those choices cost already is the bound. This proves maps of up to about 30 units.
+//! left out. What those choices cost for certain is the bound. This proves maps of up to about 30
+//! units, or fewer where the first measure is certain of nothing until a plan is complete.
+
+use std::cmp::Ordering;
 
 use super::super::instance::Instance;
 use super::super::plan::Plan;
+use super::super::terms::Growing;
 use crate::search::Meter;
 use crate::sets::bits;
-use crate::tasks::districts::Measure;
-
-/// A measure and a cut, as the objective counts them.
-pub type Cost = (u64, u64);
 
 pub struct Outcome {
-    /// The best plan found that beats the cost given.
+    /// The best plan found that beats the amounts given.
     pub plan: Option<Plan>,
     /// Whether no plan is better than that.
     pub is_complete: bool,
 }
 
-/// Looks for a plan that costs less than `to_beat`. The cut counts only if `breaks_ties`.
-pub fn search(instance: &Instance, to_beat: Cost, breaks_ties: bool, meter: &mut Meter) -> Outcome {
+/// Looks for a valid plan that has less than `to_beat` in the first so many `ranks`.
+pub fn search(
+    instance: &Instance,
+    to_beat: Option<&[i64]>,
+    ranks: usize,
+    meter: &mut Meter,
+) -> Outcome {
     let graph = &instance.graph;
     if graph.len() > 64 {
         return Outcome { plan: None, is_complete: false };
     }
     let set = |nodes: &mut dyn Iterator<Item = u32>| nodes.fold(0, |set, node| set | 1 << node);
-    let group = |group: u32| set(&mut graph.all().filter(|&node| graph.node(node).group == group));
     let mut tree = Tree {
         instance,
         near: graph
             .all()
             .map(|node| set(&mut graph.around(node).iter().map(|half| half.to)))
             .collect(),
-        regions: graph.nodes.iter().map(|node| group(node.group)).collect(),
-        homes: (0..instance.districts.max(instance.groups) as u32).map(group).collect(),
-        breaks_ties,
-        chosen: Vec::new(),
-        best: (to_beat.0, if breaks_ties { to_beat.1 } else { 0 }),
+        is_labelled: instance.is_labelled(),
+        homes: Vec::new(),
+        districts: Vec::new(),
+        best: to_beat.map_or(vec![i64::MAX; ranks], |amounts| amounts[..ranks].to_vec()),
         plan: None,
         meter,
     };
-    let all = set(&mut graph.all());
-    let homeless = all & !tree.homes.iter().fold(0, |all, home| all | home);
-    let moved = if instance.measure == Measure::Moved { tree.people(homeless) as u64 } else { 0 };
-    tree.begin(all, homeless, (moved, 0));
+    tree.begin(set(&mut graph.all()), &vec![Some(0); instance.criteria.len()]);
     Outcome { is_complete: tree.meter.running(), plan: tree.plan }
 }
 
 struct Tree<'a, 'm> {
     instance: &'a Instance,
-    /// For each node, its neighbours and the nodes of its region.
+    /// The neighbours of each node.
     near: Vec<u64>,
-    regions: Vec<u64>,
-    /// For each label, the nodes that had it.
-    homes: Vec<u64>,
-    breaks_ties: bool,
-    /// The label and the nodes of each finished district.
-    chosen: Vec<(usize, u64)>,
-    best: Cost,
+    is_labelled: bool,
+    /// The home and the nodes of each finished district.
+    homes: Vec<u32>,
+    districts: Vec<u64>,
+    best: Vec<i64>,
     plan: Option<Plan>,
     meter: &'a mut Meter<'m>,
 }
 
 /// What holds while one district grows.
 #[derive(Clone, Copy)]
-struct Stage {
-    label: usize,
-    /// The nodes that no finished district has, and those that count as moved already.
+struct Stage<'s> {
+    home: u32,
+    /// The nodes that no finished district has.
     rest: u64,
-    moved: u64,
-    cost: Cost,
+    /// What the finished districts make certain of each criterion.
+    certain: &'s [Option<i64>],
 }
 
 impl Tree<'_, '_> {
@@ -78,38 +77,36 @@ impl Tree<'_, '_> {
         bits(set).map(|node| self.instance.graph.nodes[node].people).sum()
     }
 
-    fn begin(&mut self, rest: u64, moved: u64, cost: Cost) {
+    fn begin(&mut self, rest: u64, certain: &[Option<i64>]) {
         if rest == 0 {
-            let label = |node| {
-                self.chosen.iter().take_while(|(_, set)| set >> node & 1 == 0).count() as u32
-            };
-            let labels = self.instance.graph.all().map(label).collect();
-            self.plan =
-                Some(Plan::new(self.instance, labels, self.chosen.iter().map(|d| d.0 as u32)));
-            self.best = (cost.0, if self.breaks_ties { cost.1 } else { 0 });
-            return;
+            return self.finish();
         }
-        let free = Vec::from_iter(
-            (0..self.homes.len()).filter(|label| self.chosen.iter().all(|d| d.0 != *label)),
-        );
+        let free = (0..self.instance.homes.len() as u32).filter(|home| !self.homes.contains(home));
         let first = rest.trailing_zeros() as usize;
-        for label in free.into_iter().take(if self.instance.measure == Measure::Moved {
-            usize::MAX
-        } else {
-            1
-        }) {
-            let stage = Stage { label, rest, moved, cost };
+        for home in Vec::from_iter(free.take(if self.is_labelled { usize::MAX } else { 1 })) {
+            let stage = Stage { home, rest, certain };
             self.grow(&stage, [1 << first, 0], self.near[first], self.people(1 << first));
+        }
+    }
+
+    fn finish(&mut self) {
+        let label =
+            |node| self.districts.iter().take_while(|&set| set >> node & 1 == 0).count() as u32;
+        let labels = self.instance.graph.all().map(label).collect();
+        let plan = Plan::new(self.instance, labels, self.homes.iter().copied());
+        let ranked = &plan.score.totals[..self.best.len()];
+        if plan.score.is_valid() && *ranked < *self.best {
+            (self.best, self.plan) = (ranked.to_vec(), Some(plan));
+        } else {
+            self.meter.spend(1000 + 10 * self.instance.graph.pass());
         }
     }
 
     /// Goes on with a district that has `people` on the nodes `inside`, and never those `outside`.
     fn grow(&mut self, stage: &Stage, [inside, outside]: [u64; 2], beside: u64, people: i64) {
-        let window = self.instance.window;
+        let window = self.instance.homes[stage.home as usize].window;
         self.meter.spend(20 + 10 * u64::from(inside.count_ones()));
-        if people > window.hi
-            || !self.meter.running()
-            || self.cost(stage, inside, outside) >= self.best
+        if people > window.hi || !self.meter.running() || self.is_hopeless(stage, [inside, outside])
         {
             return;
         }
@@ -124,41 +121,36 @@ impl Tree<'_, '_> {
             self.grow(stage, [inside, outside | 1 << next], beside, people);
         } else if people >= window.lo {
             let rest = stage.rest & !inside;
-            let cost = self.cost(stage, inside, rest);
-            if cost < self.best
-                && self.could_fill(rest, self.instance.districts - self.chosen.len() - 1)
+            if !self.is_hopeless(stage, [inside, rest])
+                && self.could_fill(rest, self.instance.districts - self.homes.len() - 1)
             {
-                self.chosen.push((stage.label, inside));
-                self.begin(rest, stage.moved | self.homes[stage.label], cost);
-                self.chosen.pop();
+                let each =
+                    (0..stage.certain.len()).map(|at| self.certain(at, stage, [inside, rest]));
+                let certain = Vec::from_iter(each);
+                self.homes.push(stage.home);
+                self.districts.push(inside);
+                self.begin(rest, &certain);
+                self.homes.pop();
+                self.districts.pop();
             }
         }
     }
 
-    /// The cost so far, with that of parting `inside` from `outside`.
-    fn cost(&self, stage: &Stage, inside: u64, outside: u64) -> Cost {
-        let Instance { graph, exact, measure, .. } = self.instance;
-        let halves = bits(inside).flat_map(|node| graph.around(node as u32));
-        let cut =
-            halves.filter(|half| outside >> half.to & 1 == 1).map(|half| exact[half.edge as usize]);
-        let (length, cut) = cut.fold((0, 0), |sum, own| (sum.0 + own.0, sum.1 + u64::from(own.1)));
-        let measure = match measure {
-            Measure::CutEdges => cut,
-            Measure::Perimeter => length,
-            Measure::Moved => {
-                let home = self.homes[stage.label];
-                self.people((inside & !home | outside & home) & !stage.moved) as u64
-            }
-            Measure::Splits => {
-                let is_first =
-                    |&node: &usize| (self.regions[node] & inside).trailing_zeros() as usize == node;
-                bits(inside)
-                    .filter(is_first)
-                    .filter(|&node| self.regions[node] & outside != 0)
-                    .count() as u64
-            }
-        };
-        (stage.cost.0 + measure, stage.cost.1 + cut)
+    /// The least that a criterion comes to, once `inside` is parted from `outside`.
+    fn certain(&self, at: usize, stage: &Stage, [inside, outside]: [u64; 2]) -> Option<i64> {
+        let district = Growing { home: stage.home, inside, outside, earlier: &self.homes };
+        Some(
+            stage.certain[at]?
+                + self.instance.criteria[at].term.certain(&self.instance.graph, &district)?,
+        )
+    }
+
+    /// Whether every plan with these choices is invalid, or no better than the best.
+    fn is_hopeless(&self, stage: &Stage, sides: [u64; 2]) -> bool {
+        let ranked = (0..self.best.len()).map(|at| self.certain(at, stage, sides));
+        let mut bounded = self.instance.criteria.iter().enumerate().skip(self.instance.ranks);
+        ranked.cmp(self.best.iter().copied().map(Some)) != Ordering::Less
+            || bounded.any(|(at, criterion)| self.certain(at, stage, sides) > criterion.most())
     }
 
     /// Whether the pieces of `set` have the people and the nodes for so many `districts`.
@@ -172,7 +164,7 @@ impl Tree<'_, '_> {
                     bits(grown & !piece).fold(grown, |all, node| all | self.near[node] & set),
                 );
             }
-            let counts = self.instance.window.counts(self.people(piece));
+            let counts = self.instance.widest.counts(self.people(piece));
             if counts.is_empty() {
                 return false;
             }

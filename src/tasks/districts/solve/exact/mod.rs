@@ -6,13 +6,12 @@ pub mod embedding;
 pub mod exhaustive;
 pub mod planar;
 
-pub use bounds::{counting_bound, has_room};
+pub use bounds::has_room;
 
 use super::incumbent::Incumbent;
 use super::instance::Instance;
 use super::plan::Plan;
 use crate::search::{STEP, Search};
-use crate::tasks::districts::Measure;
 use planar::{GaveUp, PlanarMap, Prover};
 
 /// The share of an allowance that goes to bounds even where a proof is out of reach.
@@ -35,24 +34,25 @@ pub struct Proofs<'a> {
 
 impl<'a> Proofs<'a> {
     pub fn new(instance: &'a Instance) -> Self {
-        let applies = instance.measure == Measure::CutEdges && instance.districts > 1;
-        let planar = applies.then(|| PlanarMap::new(&instance.graph, instance.window)).flatten();
+        // The planar search knows cut edges and one window, and nothing else.
+        let applies = instance.cut_rank == 0 && instance.has_no_rules() && instance.districts > 1;
+        let planar = applies.then(|| PlanarMap::new(&instance.graph, instance.widest)).flatten();
         Self { instance, planar, provers: Vec::new(), last_work: 0. }
     }
 
     /// Tries for a proof with up to `allowance` units of work.
     pub fn advance(&mut self, best: &mut Incumbent, allowance: f64, search: &mut Search) {
         let first = search.spent();
-        if self.planar.is_none() {
+        if self.planar.is_none() || best.is_optimal() {
             return self.exhaust(best, (allowance / 8.) as u64 / STEP + 1, search);
         }
         // Each budget allows the shortest border one more edge than the last.
-        let stride = (self.instance.districts as u64 / 2).max(1);
-        let edges = self.instance.graph.edges.len() as u64;
-        while !best.is_final() && search.running() {
+        let stride = (self.instance.districts as i64 / 2).max(1);
+        let edges = self.instance.graph.edges.len() as i64;
+        while !best.is_optimal() && search.running() {
             let last = best.objective().map_or(edges, |cut| cut - 1);
             let (used, strides) =
-                ((search.spent() - first) as f64, (last + 1 - best.bound()).div_ceil(stride));
+                ((search.spent() - first) as f64, (last - best.bound() + stride) / stride);
             let to_finish = self.last_work * GROWTH.powi(strides as i32);
             let share = match best.objective() {
                 Some(_) if used + to_finish <= allowance => 1.,
@@ -70,7 +70,7 @@ impl<'a> Proofs<'a> {
             self.last_work = (search.spent() - began) as f64;
             match ended {
                 Ok(()) if budget == edges && best.objective().is_none() => best.rule_out_all(),
-                Ok(()) => best.prove(best.objective().unwrap_or(u64::MAX).min(budget + 1), search),
+                Ok(()) => best.prove(best.objective().unwrap_or(i64::MAX).min(budget + 1), search),
                 Err(GaveUp) => return,
             }
         }
@@ -121,15 +121,15 @@ impl<'a> Proofs<'a> {
         Ok(())
     }
 
-    /// Proves the measure, and then the tie-break.
+    /// Proves the first measure, and then the others.
     fn exhaust(&self, best: &mut Incumbent, steps: u64, search: &mut Search) {
         for breaks_ties in [false, true] {
             if best.is_final() {
                 return;
             }
-            let to_beat = best.cost().unwrap_or((u64::MAX, 0));
+            let ranks = if breaks_ties { self.instance.ranks } else { 1 };
             let outcome = search.alone(steps, |meter| {
-                exhaustive::search(self.instance, to_beat, breaks_ties, meter)
+                exhaustive::search(self.instance, best.ranked(), ranks, meter)
             });
             if let Some(plan) = outcome.plan {
                 best.offer(&plan, "branch and bound", search);

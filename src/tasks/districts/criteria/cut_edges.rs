@@ -1,0 +1,28 @@
+//! `cut-edges`
+
+use super::Graded;
+use super::measure::{Measure, Spelling};
+use crate::search::Goal;
+use crate::tasks::districts::request::Material;
+use crate::tasks::districts::solve::terms::{self, Term};
+
+pub const SPELLING: Spelling = Spelling {
+    name: "cut-edges",
+    argument: None,
+    goal: Goal::Min,
+    about: "The pairs of neighbouring units that lie in different districts. Compact plans have few.",
+    nouns: Some(["cut edge", "cut edges"]),
+    read: |_, _| Ok(Box::new(CutEdges)),
+};
+
+struct CutEdges;
+
+impl Measure for CutEdges {
+    fn count(&self, plan: &Graded) -> i64 {
+        plan.measures.cut_edges as i64
+    }
+
+    fn term(&self, _: &mut Material) -> Box<dyn Term> {
+        Box::new(terms::borders::Cut::Edges)
+    }
+}

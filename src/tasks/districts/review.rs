@@ -1,0 +1,130 @@
+//! The rules and measures, applied to any plan.
+
+use super::criteria::Graded;
+use super::{Districting, Window, tolerance};
+use crate::Fault;
+use crate::map::{Plan, PlanMeasures, counted};
+use crate::search::Value;
+use crate::task::Measures;
+
+/// One rule, and what a plan makes of it.
+pub(crate) struct Verdict {
+    /// What the rule asks, in one sentence.
+    pub asks: String,
+    /// How the plan breaks it, and by how much.
+    pub breach: Option<String>,
+}
+
+impl Districting {
+    pub(super) fn graded<'a>(&'a self, plan: &'a Plan, measures: &'a PlanMeasures) -> Graded<'a> {
+        Graded { map: &self.map, plan, measures }
+    }
+
+    /// Every rule: the districts' count and contiguity, their labels, the tolerance, the rules
+    /// that name units, and the limits.
+    pub(crate) fn verdicts(&self, plan: &Plan, measures: &PlanMeasures) -> Vec<Verdict> {
+        let (criteria, graded) = (&self.criteria, &self.graded(plan, measures));
+        let districts = counted(self.map.graph.districts, "district");
+        let mut verdicts = vec![Verdict {
+            asks: format!("The plan has {districts}, each in one piece."),
+            breach: self.map.check(plan, measures).err().map(|fault| fault.to_string()),
+        }];
+        verdicts.extend(self.seats_verdict(plan));
+        verdicts.extend(self.tolerance_verdict(plan, measures));
+        verdicts.extend(
+            criteria.rules().map(|rule| Verdict { asks: rule.asks(), breach: rule.breach(graded) }),
+        );
+        verdicts.extend(criteria.limits.iter().map(|limit| {
+            let measure = &criteria.measures[limit.measure];
+            Verdict { asks: limit.asks(measure), breach: limit.breach(measure, graded) }
+        }));
+        verdicts
+    }
+
+    /// The counts of the ranked measures, of which less is better, or all rules that are broken.
+    pub(super) fn judge(&self, plan: &Plan, measures: &PlanMeasures) -> Result<Vec<i64>, Fault> {
+        let breaches =
+            Vec::from_iter(self.verdicts(plan, measures).into_iter().filter_map(|own| own.breach));
+        if !breaches.is_empty() {
+            return Err(Fault::new(breaches.join("; ")));
+        }
+        let graded = &self.graded(plan, measures);
+        Ok(self
+            .criteria
+            .ranked()
+            .iter()
+            .map(|own| own.oriented(own.measure.count(graded)))
+            .collect())
+    }
+
+    /// The JSON's `measures`: the map's own figures, and every other measure that it allows. One
+    /// that is asked for has the very value that plans are compared by.
+    pub(super) fn named_measures(&self, plan: &Plan, measures: &PlanMeasures) -> Measures {
+        let (mut all, graded) = (measures.named(), &self.graded(plan, measures));
+        for (place, measure) in self.criteria.measures.iter().enumerate() {
+            match all.iter_mut().find(|(key, _)| *key == measure.key()) {
+                Some((_, value)) if place < self.criteria.asked => *value = measure.of(graded),
+                Some(_) => {}
+                None => all.push((measure.key(), measure.of(graded))),
+            }
+        }
+        all
+    }
+
+    fn seats_verdict(&self, plan: &Plan) -> Option<Verdict> {
+        let seats = self.map.seats.as_ref()?;
+        let each = self.map.labels.iter().zip(seats).filter(|(_, seats)| **seats > 0);
+        let each = Vec::from_iter(each.map(|(label, seats)| format!("{label} has {seats}")));
+        let stranger = self.map.seats_of(plan).zip(&plan.labels).find(|(seats, _)| seats.is_none());
+        Some(Verdict {
+            asks: format!("Each district has its seats: {}.", each.join(", ")),
+            breach: stranger.map(|(_, label)| format!("--seats gives district {label} no seats")),
+        })
+    }
+
+    fn tolerance_verdict(&self, plan: &Plan, measures: &PlanMeasures) -> Option<Verdict> {
+        let tolerance = self.criteria.tolerance.as_ref()?;
+        let mut misses = Vec::new();
+        for same in Vec::from_iter(measures.districts.iter().zip(&plan.labels))
+            .chunk_by(|a, b| a.0.seats == b.0.seats)
+        {
+            let window = self.window(same[0].0.seats);
+            let each =
+                same.iter().map(|&(district, label)| (district.population as i64, window, label));
+            misses.extend(each.filter(|&(people, ..)| !window.holds(people)));
+        }
+        let worst = misses.iter().max_by_key(|(people, window, _)| window.excess(*people));
+        let breach = worst.map(|(people, Window { lo, hi }, label)| {
+            let needed = self.needed_tolerance(measures);
+            let more = match misses.len() - 1 {
+                0 => String::new(),
+                1 => ", and 1 more district is outside the tolerance".into(),
+                more => format!(", and {more} more districts are outside the tolerance"),
+            };
+            format!("district {label} has {people} people, but must have from {lo} to {hi} (the plan would meet a tolerance of {needed}){more}")
+        });
+        Some(Verdict {
+            asks: format!("Each district is within {tolerance} of its ideal population."),
+            breach,
+        })
+    }
+
+    fn ideal(&self, seats: u64) -> Value {
+        Value(Value::ratio(self.people, self.map.all_seats()).0 * Value::whole(seats).0)
+    }
+
+    /// The populations that a district of so many `seats` may have.
+    pub(super) fn window(&self, seats: u64) -> Window {
+        let any = Window { lo: 0, hi: self.people as i64 };
+        self.criteria
+            .tolerance
+            .as_ref()
+            .map_or(any, |own| own.window(&self.ideal(seats), self.people))
+    }
+
+    pub(super) fn needed_tolerance(&self, measures: &PlanMeasures) -> String {
+        tolerance::needed(
+            measures.districts.iter().map(|own| (own.population, self.ideal(own.seats))),
+        )
+    }
+}

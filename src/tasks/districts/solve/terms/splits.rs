@@ -1,0 +1,167 @@
+//! Splits: for each region of some layers, the districts that touch it, less one.
+
+use super::{Draft, Growing, Members, Move, Nature, Part, Term, Tracker};
+use crate::sets::bits;
+use crate::tasks::districts::solve::columns::{Columns, Joining};
+use crate::tasks::districts::solve::graph::{Graph, NONE};
+use crate::tasks::districts::solve::instance::Instance;
+use crate::tasks::districts::solve::plan::District;
+
+pub struct Splits {
+    /// A column of marks for each layer.
+    layers: Vec<usize>,
+    /// The regions of all layers.
+    regions: i64,
+}
+
+impl Splits {
+    /// Each layer has a region for each unit, or [`NONE`]. No region is empty.
+    pub fn new<'a>(
+        columns: &mut Columns,
+        layers: impl IntoIterator<Item = &'a [u32]>,
+        joining: Joining,
+    ) -> Self {
+        let layers =
+            Vec::from_iter(layers.into_iter().map(|of| columns.add_marks(of.to_vec(), joining)));
+        let regions = layers.iter().map(|&layer| columns.marks[layer].count() as i64).sum();
+        Self { layers, regions }
+    }
+}
+
+impl Term for Splits {
+    fn nature(&self) -> Nature {
+        Nature::Steps
+    }
+
+    fn count(&self, district: &Members) -> i64 {
+        self.layers.iter().map(|&layer| distinct(district.marks(layer))).sum()
+    }
+
+    fn usual(&self, _: &Graph, _: usize) -> f32 {
+        1.
+    }
+
+    fn tracker<'g>(&self, part: Part<'g, '_>, _: Option<i64>) -> Option<Box<dyn Tracker + 'g>> {
+        let layers = Vec::from_iter(self.layers.iter().map(|&layer| Presence::new(part, layer)));
+        let rows = layers.iter().flat_map(|layer| layer.counts.chunks(part.districts));
+        let splits = rows.map(|row| row.iter().filter(|&&nodes| nodes > 0).count().max(1) - 1);
+        Some(Box::new(SplitsTracker { amount: splits.sum::<usize>() as i64, layers }))
+    }
+
+    fn total(&self, combined: i64, _: &Graph, _: &mut dyn Iterator<Item = &District>) -> i64 {
+        combined - self.regions
+    }
+
+    /// A region needs enough districts to hold it. Where no unit is blank, each district needs a
+    /// region.
+    fn bound(&self, Instance { graph, districts, widest, .. }: &Instance) -> Option<i64> {
+        let of_layer = |&layer: &usize| {
+            let marks = &graph.columns.marks[layer];
+            let mut people = vec![0; marks.count()];
+            for (node, &region) in graph.nodes.iter().zip(&marks.of).filter(|own| *own.1 != NONE) {
+                people[region as usize] += node.people;
+            }
+            let forced = people.iter().map(|&people| widest.counts(people).start() - 1).sum();
+            match marks.of.contains(&NONE) {
+                true => forced,
+                false => districts.saturating_sub(people.len()).max(forced),
+            }
+        };
+        Some(self.layers.iter().map(of_layer).sum::<usize>() as i64)
+    }
+
+    fn certain(&self, graph: &Graph, district: &Growing) -> Option<i64> {
+        let parted = |&layer: &usize| {
+            let [inside, outside] = [district.inside, district.outside]
+                .map(|nodes| marks_in(graph.marks(layer), nodes));
+            i64::from((inside & outside).count_ones())
+        };
+        Some(self.layers.iter().map(parted).sum())
+    }
+
+    fn draft(&self) -> Option<Draft> {
+        Some(Draft::AlongRegions)
+    }
+}
+
+/// How many different marks there are.
+pub fn distinct(marks: impl Iterator<Item = u32>) -> i64 {
+    let mut marks = Vec::from_iter(marks.filter(|&mark| mark != NONE));
+    marks.dedup();
+    marks.sort_unstable();
+    marks.dedup();
+    marks.len() as i64
+}
+
+/// The marks of some `nodes` of a small graph, which has no more marks than nodes.
+pub fn marks_in(marks: &[u32], nodes: u64) -> u64 {
+    bits(nodes).fold(0, |set, node| set | 1u64.checked_shl(marks[node]).unwrap_or(0))
+}
+
+/// How many nodes of each mark each district has.
+pub struct Presence<'g> {
+    marks: &'g [u32],
+    districts: usize,
+    pub counts: Vec<u32>,
+}
+
+impl<'g> Presence<'g> {
+    pub fn new(Part { graph, labels, districts }: Part<'g, '_>, column: usize) -> Self {
+        let marks = &graph.columns.marks[column];
+        let mut counts = vec![0; marks.count() * districts];
+        for (&mark, &label) in marks.of.iter().zip(labels).filter(|own| *own.0 != NONE) {
+            counts[mark as usize * districts + label as usize] += 1;
+        }
+        Self { marks: &marks.of, districts, counts }
+    }
+
+    /// The count in each district of the node's mark, if it has one.
+    #[inline]
+    pub fn row(&self, node: u32) -> Option<&[u32]> {
+        let mark = self.marks[node as usize];
+        (mark != NONE).then(|| &self.counts[mark as usize * self.districts..][..self.districts])
+    }
+
+    /// What a move adds to the pairs of a mark and a district that has it.
+    #[inline]
+    pub fn new_pairs(&self, Move { node, from, to }: Move) -> i32 {
+        let change =
+            |row: &[u32]| i32::from(row[to as usize] == 0) - i32::from(row[from as usize] == 1);
+        self.row(node).map_or(0, change)
+    }
+
+    #[inline]
+    pub fn apply(&mut self, Move { node, from, to }: Move) {
+        let mark = self.marks[node as usize];
+        if mark != NONE {
+            self.counts[mark as usize * self.districts + from as usize] -= 1;
+            self.counts[mark as usize * self.districts + to as usize] += 1;
+        }
+    }
+}
+
+struct SplitsTracker<'g> {
+    layers: Vec<Presence<'g>>,
+    amount: i64,
+}
+
+impl Tracker for SplitsTracker<'_> {
+    fn least_change(&self, step: Move) -> f32 {
+        self.layers.iter().map(|layer| layer.new_pairs(step)).sum::<i32>() as f32
+    }
+
+    fn apply(&mut self, step: Move, _: &[u32]) {
+        for layer in &mut self.layers {
+            self.amount += i64::from(layer.new_pairs(step));
+            layer.apply(step);
+        }
+    }
+
+    fn amount(&self) -> i64 {
+        self.amount
+    }
+
+    fn work(&self) -> u64 {
+        3 * (self.layers.len() as u64 - 1)
+    }
+}
