@@ -7,7 +7,7 @@ use serde_json::json;
 use super::attributes::Attributes;
 use super::names::Names;
 use super::options::Form;
-use super::shapes::{Shapes, Topology};
+use super::shapes::{Point, Shapes, Topology, bounds};
 use super::{DualGraph, Regions};
 
 /// In place of a district or a unit: none.
@@ -20,6 +20,8 @@ pub(crate) struct Instance {
     pub names: Names,
     /// The edges that are no borders, each with its lesser unit first, in order.
     pub links: Vec<(u32, u32)>,
+    /// Those of the links that join an island to its nearest unit.
+    pub(super) guessed_links: Vec<(u32, u32)>,
     /// The length of the border at each of the graph's slots. A link has 0.
     pub lengths: Option<Vec<f64>>,
     /// One for each `--region`.
@@ -43,6 +45,9 @@ pub(crate) struct Instance {
     pub(super) form: Form,
     /// Whether a plan may be a table.
     pub(super) reads_table: bool,
+    /// For [`Problem::proof_version`](crate::Problem::proof_version). It is 1 where version 0 read
+    /// the map or its old plan wrongly, and so proved things of another.
+    pub proof_version: u32,
 }
 
 /// Where the units are.
@@ -70,6 +75,17 @@ pub(super) struct ShapeLayout {
 impl Layout {
     pub fn shapes(&self) -> Option<&ShapeLayout> {
         if let Self::Shapes(layout) = self { Some(layout) } else { None }
+    }
+
+    /// The bounds of a unit's shape or its centre, if it has either.
+    pub fn bounds(&self, unit: usize) -> Option<[Point; 2]> {
+        match self {
+            Self::Points(points) => Some([points[unit].map(f64::from); 2]),
+            Self::Shapes(own) => {
+                Some(own.shapes.outline(unit)).filter(|own| !own.is_empty()).map(bounds)
+            }
+            Self::Grid { .. } | Self::Unknown => None,
+        }
     }
 }
 

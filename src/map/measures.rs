@@ -143,7 +143,7 @@ impl Instance {
         self.places_of(plan).into_iter().map(seats)
     }
 
-    fn moved(&self, plan: &Plan) -> Option<u64> {
+    pub(super) fn moved(&self, plan: &Plan) -> Option<u64> {
         let (old, places) = (self.old.as_ref()?, self.places(&plan.labels));
         let stays = |unit: usize| {
             old[unit] != NOWHERE && old[unit] == places[plan.districts[unit] as usize]
@@ -204,6 +204,7 @@ impl Instance {
                 format!("{noun} {name} is split among districts {}", labels.join(", "))
             }));
         }
+        lines.extend(self.remarks(answer));
         Diagnosis { measures: measures.named(), lines }
     }
 }

@@ -1,9 +1,11 @@
 //! What the districting tasks share: a map's dual graph, its readers, plans, measures and drawing.
 
 mod attributes;
+mod charset;
 mod draw;
 mod graph;
 mod instance;
+mod islands;
 mod json;
 mod measures;
 mod names;
@@ -13,6 +15,7 @@ mod plan;
 pub(crate) mod practice;
 mod read;
 mod regions;
+mod remarks;
 mod rows;
 mod shapes;
 

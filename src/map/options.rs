@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use encoding_rs::Encoding;
-
+use super::charset::Charset;
 use crate::Fault;
 use crate::task::options::{Bearing, Kind};
 use crate::task::{Options, TaskOption};
@@ -69,7 +68,7 @@ pub(crate) const ENCODING: TaskOption = TaskOption::text(
 .kind(Kind::Checked(|name| {
     let unknown =
         || format!("{name:?} is not a known encoding, such as utf-8, latin1 or shift_jis");
-    encoding_named(name).map(drop).ok_or_else(unknown)
+    Charset::named(name).map(drop).ok_or_else(unknown)
 }));
 
 pub(crate) const ISLANDS: TaskOption = TaskOption::text(
@@ -138,19 +137,6 @@ fn kilometres(length: &str) -> Result<f64, String> {
         .ok_or_else(|| format!("{length:?} is not a length in m, km, ft or mi, such as 20m"))
 }
 
-/// The encoding with this name or, as a `.cpg` may have it, this code page.
-pub(super) fn encoding_named(name: &str) -> Option<&'static Encoding> {
-    let name = name.trim().to_lowercase();
-    let number = name.trim_start_matches(|c: char| !c.is_ascii_digit());
-    let by_number = || match number.strip_prefix("8859") {
-        Some(part) => Encoding::for_label(
-            format!("iso-8859-{}", part.trim_start_matches(['-', '_'])).as_bytes(),
-        ),
-        None => codepage::to_encoding(number.parse().ok()?),
-    };
-    Encoding::for_label(name.as_bytes()).or_else(by_number).filter(|own| own.is_ascii_compatible())
-}
-
 /// What a case says about its map beyond the file's bytes.
 pub(crate) struct MapOptions {
     pub districts: Option<usize>,
@@ -166,7 +152,7 @@ pub(crate) struct MapOptions {
     /// In km.
     pub least_border: Option<f64>,
     pub layer: Option<String>,
-    pub encoding: Option<&'static Encoding>,
+    pub encoding: Option<Charset>,
     pub joins_islands: bool,
     /// The answer's file ends in `.json`, which means GeoJSON if the map has shapes.
     pub answer_is_json: bool,
@@ -211,7 +197,7 @@ impl MapOptions {
             table_id: options.get(&TABLE_ID)?,
             least_border: options.word(&LEAST_BORDER).and_then(|length| kilometres(length).ok()),
             layer: options.get(&LAYER)?,
-            encoding: options.word(&ENCODING).and_then(encoding_named),
+            encoding: options.word(&ENCODING).and_then(Charset::named),
             joins_islands: options.word(&ISLANDS) != Some("apart"),
             answer_is_json: ending.eq_ignore_ascii_case("json"),
             form,

@@ -37,6 +37,10 @@ impl<'a> Rows<'a> {
         Ok(Self { text, delimiter: if is_spaced { b' ' } else { delimiter } })
     }
 
+    pub fn is_spaced(self) -> bool {
+        self.delimiter == b' '
+    }
+
     /// The rows that are not blank.
     pub fn iter(self) -> impl Iterator<Item = ByteRecord> {
         let mut format = csv::ReaderBuilder::new();
@@ -44,7 +48,7 @@ impl<'a> Rows<'a> {
         // Reading flexible rows of bytes from memory cannot fail.
         let rows = format.from_reader(self.text).into_byte_records().flatten();
         rows.filter(|row| !row.as_slice().trim_ascii().is_empty()).map(move |row| {
-            if self.delimiter != b' ' {
+            if !self.is_spaced() {
                 return row;
             }
             // Spaces may be repeated to line the columns up.

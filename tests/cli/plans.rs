@@ -200,3 +200,54 @@ fn a_plan_is_not_written_under_the_ending_of_another_format() {
         ran.exits(2).says("a plan cannot be a .");
     }
 }
+
+#[test]
+fn an_island_joins_its_own_district_in_a_plan_that_is_graded_or_started_from() {
+    // The island is nearest to 03, and its district has 05.
+    let work = folder(|unit, own| own["WARD"] = json!([1, 1, 1, 2, 2, 2][unit]));
+    let case =
+        grade(&work, "WARD", "--json").ok().says("own districts instead, with 1 link: 06,05");
+    assert_eq!(case.json()["map"], json!({"units": 6, "edges": 6, "links": 1}));
+    grade(work.write("plan", "1 1 1 2 2 2"), "plan", "--link 03,06").exits(1).prints("two pieces");
+    let solve = format!("solve districts map.geojson {FLAGS} --tolerance 9% --minimize moved");
+    assert_eq!(work.case(&format!("{solve} --from plan --start plan -o a"))["objective"], 0);
+    work.run(&format!("{solve} --from plan")).ok().says("would let them stay: --link 06,05");
+    // No island mends a district that is in two pieces on the mainland.
+    grade(work.write("plan", "1 2 2 2 1 1"), "plan", "")
+        .exits(1)
+        .prints("district 1 is in 3 pieces");
+}
+
+#[test]
+fn regions_of_one_name_that_lie_far_apart_are_pointed_out() {
+    let towns = ["Troy", "A", "Troy", "B", "B", "B", "B", "B", "A"];
+    let units = Vec::from_iter((0..9).map(|at| {
+        let (west, ward) = (at as f64, if at < 5 { 1. } else { 2. });
+        (
+            ["1", "2", "3", "4", "5", "6", "7", "8", "9"][at],
+            1.,
+            towns[at],
+            ward,
+            [west, 0., west + 1., 1.],
+        )
+    }));
+    let work = Work::new();
+    work.write("map.geojson", geojson(&units).to_string().replace("COUNTY", "TOWN"));
+    let ran = grade(&work, "WARD", "--region TOWN").ok();
+    ran.says("1 region in pieces far apart: \"A\".").says("--region COUNTY+TOWN");
+    grade(&work, "WARD", "--region WARD+TOWN").ok().quiet();
+}
+
+#[test]
+fn a_short_hinge_and_labels_that_are_only_numbered_otherwise_are_pointed_out() {
+    let (work, mut units) = (Work::new(), UNITS);
+    units[5].4 = [3., 1.9954, 4., 3.];
+    work.write("map.geojson", geojson(&units).to_string()).write("old", "7 7 3 7 3 7");
+    let ran = grade(&work, "WARD", "--from old -v").ok();
+    ran.prints("district 7 hangs on a border of 4.6 m (units \"05\" and \"06\"); --least-border")
+        .prints("is 100 (83.3%); with the labels matched it would be 20 (16.7%): 3 is the old 7");
+    units[5].1 = 0.;
+    work.write("map.geojson", geojson(&units).to_string());
+    let lines = grade(&work, "WARD", "--from WARD -v").ok().out;
+    assert!(!lines.contains("hangs") && !lines.contains("matched"), "{lines}");
+}

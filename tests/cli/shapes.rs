@@ -316,7 +316,7 @@ fn a_file_that_is_cut_off_or_lies_is_refused() {
     let package = geopackage(&[("a", "POLYGON")]);
     for (file, contents, message) in [
         ("map.shp", shapes[..500].into(), "the .shp is cut off"),
-        ("map.shp", patched(&shapes, 104, &[0x7f]), "shape 1 runs past the end"),
+        ("map.shp", patched(&shapes, 104, &[0x7f]), "the .shp has 1 shapes, but the .dbf has 6"),
         ("map.shp", patched(&shapes, 151, &[0x7f]), "counts more rings or points than it holds"),
         ("map.shp", patched(&shapes, 156, &f64::NAN.to_le_bytes()), "no place on Earth"),
         ("map.dbf", table[..300].into(), "it holds 3 rows, but its header counts 6"),
@@ -363,4 +363,144 @@ fn broken_json_is_called_so_where_it_breaks() {
             .exits(2)
             .says(message);
     }
+}
+
+/// The facts of a map, its measures, and its regions' names.
+fn reading(work: &Work, map: &str) -> Json {
+    let case = grade(work, map, "--region COUNTY --json --verbose").ok().json();
+    pick(&case, "map measures details")
+}
+
+#[test]
+fn a_shapefile_is_held_only_to_what_says_where_its_points_are() {
+    let right = reading(&folder(), "map.shp");
+    let (plain, tall) = (shp(&UNITS, 5), shp(&UNITS, 15));
+    let stating = |file: &[u8], at: usize, words: u32| {
+        [&file[..at], &words.to_be_bytes(), &file[at + 4..]].concat()
+    };
+    let index = |more: u32| {
+        let entries = (0..6).flat_map(|at| [50 + 68 * at, 64 + more]).flat_map(u32::to_be_bytes);
+        [stating(&plain[..100], 24, 74), entries.collect()].concat()
+    };
+    // Records that are longer than their type needs, and shorter.
+    let retyped = |mut file: Vec<u8>, kind: u8| {
+        let size = (file.len() - 100) / 6;
+        (0..6).for_each(|at| file[108 + size * at] = kind);
+        file
+    };
+    for (shapes, index) in [
+        (stating(&plain, 24, 50), None),
+        (stating(&plain, 24, 9999), None),
+        ([&plain[..], &[0x1a; 40]].concat(), None),
+        (retyped(tall, 5), None),
+        (retyped(plain.clone(), 15), None),
+        (stating(&plain, 104, 3), Some(index(0))),
+        (stating(&plain, 24, 0), Some(index(4))),
+        (plain.clone(), Some(stating(&index(0), 24, 50))),
+        (plain.clone(), Some(stating(&index(0), 24, 500))),
+    ] {
+        let work = folder();
+        work.write("map.shp", shapes);
+        index.map(|index| work.write("map.shx", index));
+        assert_eq!(reading(&work, "map.shp"), right);
+    }
+}
+
+/// The table with one more field before the others, whose descriptor has this width and decimals.
+fn with_field(name: &str, size: [u8; 2], cells: [&[u8]; 6]) -> Vec<u8> {
+    let plain = dbf(&UNITS, 0x57);
+    let mut table = plain[..32].to_vec();
+    table[8] += 32;
+    table[10..12].copy_from_slice(&(41 + cells[0].len() as u16).to_le_bytes());
+    table.extend([format!("{name:\0<11}C\0\0\0\0").as_bytes(), &size, &[0; 14]].concat());
+    table.extend(&plain[32..161]);
+    for (row, cell) in plain[161..].chunks(41).zip(cells) {
+        table.extend([b" ", cell, &row[1..]].concat());
+    }
+    table
+}
+
+#[test]
+fn odd_fields_are_read_as_gdal_reads_them() {
+    let work = folder();
+    let right = reading(&work, "map.shp");
+    for table in [
+        with_field("EMPTY", [0, 0], [b""; 6]),
+        with_field("WIDE", [44, 1], [&[b'x'; 300]; 6]),
+        with_field("NARROW", [2, 1], [b"ab"; 6]),
+    ] {
+        assert_eq!(reading(work.write("map.dbf", table), "map.shp"), right);
+    }
+    assert_eq!(reading(work.write("map.cpg", "System"), "map.shp"), right);
+    let names = |cpg: &str, cells| {
+        let mut table = with_field("NAME", [4, 0], cells);
+        table[29] = 0;
+        grade(work.write("map.dbf", table).write("map.cpg", cpg), "map.shp", "--region NAME -v")
+    };
+    names("CP852", [b"\x9d\xa2d\xab"; 6]).ok().prints("region Łódź is");
+    names("UTF-8", [b"Caf\xc3"; 6]).ok().prints("region Caf is");
+    names("932", [b"a\x93\x8c\x8b"; 6]).ok().prints("region a東 is");
+    names("", [b"\xe6\x9d\xb1\xe4"; 6]).ok().prints("region 東 is");
+    names("", [b"Caf\xe9"; 6]).exits(2).says("`NAME` is not UTF-8");
+    work.write("map.dbf", with_field("WARD", [1, 0], [b"1"; 6]));
+    work.run(&format!("grade disparity map.shp WARD_2 {FLAGS}")).ok();
+}
+
+#[test]
+fn points_and_lines_among_polygons_are_left_out() {
+    let work = folder();
+    let mut map = geojson(&UNITS);
+    let features = map["features"].as_array_mut().unwrap();
+    features
+        .iter_mut()
+        .for_each(|own| own["properties"]["district"] = own["properties"]["WARD"].clone());
+    for (at, kind) in [(0, "Point"), (4, "MultiLineString")] {
+        let geometry = json!({"type": kind, "coordinates": []});
+        features
+            .insert(at, json!({"properties": features[at]["properties"], "geometry": geometry}));
+    }
+    work.write("marked.geojson", map.to_string());
+    assert_eq!(reading(&work, "marked.geojson"), reading(&work, "map.geojson"));
+    let ran = work.run(&format!("grade disparity marked.geojson marked.geojson {FLAGS}"));
+    ran.ok().says("left out: 2 features");
+}
+
+#[test]
+fn a_geopackage_may_hold_straight_shapes_in_the_types_for_curves() {
+    let work = folder();
+    let run = |change: &dyn Fn(&rusqlite::Connection)| {
+        work.write("map.gpkg", geopackage(&[("a", "MULTISURFACE")]));
+        change(&rusqlite::Connection::open(work.path("map.gpkg")).unwrap());
+        &work
+    };
+    // Each ring gets these headers, and a count of one after each that is a list.
+    let wrapped = |kinds: &'static [u32]| {
+        run(&|database| {
+            for unit in 1..=6 {
+                let select = "SELECT geom FROM a WHERE fid = ?";
+                let old: Vec<u8> = database.query_row(select, [unit], |row| row.get(0)).unwrap();
+                let headers = kinds.iter().map(|kind| [&[0], &kind.to_be_bytes()[..]].concat());
+                let headers = Vec::from_iter(headers).join(&1u32.to_be_bytes()[..]);
+                let new = [&old[..40], &headers, &old[49..]].concat();
+                database.execute("UPDATE a SET geom = ? WHERE fid = ?", (new, unit)).unwrap();
+            }
+        })
+    };
+    let right = reading(run(&|_| ()), "map.gpkg");
+    for kinds in [&[1012, 1010, 1002][..], &[1010, 1009, 1002], &[12, 10, 0x8000_0002]] {
+        assert_eq!(reading(wrapped(kinds), "map.gpkg"), right);
+    }
+    grade(wrapped(&[1012, 1010, 1008]), "map.gpkg", "").exits(2).says("it has curves");
+    let point = format!("INSERT INTO a (geom) VALUES (x'47500001000000000101000000{:032}')", 0);
+    assert_eq!(reading(run(&|own| own.execute_batch(&point).unwrap()), "map.gpkg"), right);
+}
+
+#[test]
+fn a_zip_may_use_deflate64() {
+    let work = folder();
+    // With no repeat of 258 bytes or more, Deflate is also Deflate64.
+    let mut file = zip(&[("map.geojson", work.read("map.geojson").as_bytes())]);
+    let listed = file.windows(4).position(|mark| mark == b"PK\x01\x02").unwrap();
+    (file[8], file[listed + 10]) = (9, 9);
+    assert_eq!(reading(work.write("map.zip", file), "map.zip"), reading(&work, "map.geojson"));
 }

@@ -95,8 +95,13 @@ pub(super) fn read(
     let features =
         features.ok_or_else(|| Fault::new("the JSON has no `features`, so it is not GeoJSON"))?;
     let written_id = written_id(instance);
-    let rows = json::each(&features, |number, whole, rows| {
+    let has_areas = Feature::any_is_area(source, &features);
+    let features = json::each(&features, |_, whole, units| {
         let feature = Feature::read(source, whole)?;
+        units.extend((!(has_areas && feature.is_point_or_line())).then_some((whole, feature)));
+        Ok(())
+    })?;
+    let rows = json::each(&Vec::from_iter(&features), |number, &(whole, ref feature), rows| {
         let properties = feature.properties();
         let object: Object = serde_json::from_str(&properties).unwrap_or_default();
         let id = object.find(&written_id).or_else(|| object.find(&names.attribute));
@@ -104,7 +109,7 @@ pub(super) fn read(
             Some(id) => {
                 names.find(&id).ok_or_else(|| source.fault(whole, names.stranger(id.as_bytes())))?
             }
-            None if is_unit(instance, number, source, whole, &feature)? => number,
+            None if is_unit(instance, number, source, whole, feature)? => number,
             None if names.is_numbered() => {
                 let cause = format!(
                     "feature {} is not the map's unit of that number; name the units with --id",
@@ -125,7 +130,7 @@ pub(super) fn read(
     if rows.iter().all(|(_, district)| district.is_none()) {
         return Err(Fault::new("no feature has the property `district`"));
     }
-    for ((unit, district), whole) in rows.into_iter().zip(features) {
+    for ((unit, district), (whole, _)) in rows.into_iter().zip(features) {
         assignment
             .set(unit, &district.unwrap_or_default())
             .map_err(|cause| source.fault(whole, cause))?;

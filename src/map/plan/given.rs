@@ -21,6 +21,9 @@ impl Instance {
         input: &Input,
     ) -> Result<(), Fault> {
         let old = name.map(|name| self.other_plan(name, "the old plan", input)).transpose()?;
+        if old.as_ref().is_some_and(|plan| plan.water > 0 || plan.is_spaced) {
+            self.proof_version = 1;
+        }
         let (old, labels) = old.map(|plan| (plan.districts, plan.labels)).unzip();
         (self.keeps_labels, self.old) = (old.is_some(), old);
         self.set_labels(labels.unwrap_or_default());

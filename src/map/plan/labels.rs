@@ -74,7 +74,7 @@ impl<'a> Assignment<'a> {
             return Err(Fault::new(format!("unit {unit} is missing from the {form}{others}")));
         }
         let labels = sort_names(labels, &mut districts, |label| text::natural(key(label)));
-        Ok(Plan { districts, labels, form, water: 0 })
+        Ok(Plan::new(districts, labels, form))
     }
 }
 

@@ -33,7 +33,7 @@ pub(super) fn numbers(text: &[u8], instance: &Instance) -> Result<Plan, Fault> {
     let first = u32::from(zero.is_none());
     districts.iter_mut().for_each(|district| *district -= first);
     let labels = (first..first + k).map(|label| label.to_string()).collect();
-    Ok(Plan { districts, labels, form: Form::List, water: 0 })
+    Ok(Plan::new(districts, labels, Form::List))
 }
 
 /// A list as [`write`] gives it, whatever its labels look like: they are the map's own, or K in all.

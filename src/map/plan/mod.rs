@@ -37,9 +37,15 @@ pub(crate) struct Plan {
     form: Form,
     /// How many units it marked as water in no district.
     water: usize,
+    /// Whether it is a table with only spaces between its cells.
+    is_spaced: bool,
 }
 
 impl Plan {
+    fn new(districts: Vec<u32>, labels: Vec<String>, form: Form) -> Self {
+        Self { districts, labels, form, water: 0, is_spaced: false }
+    }
+
     /// Says that the plan should have `wanted` districts.
     pub(super) fn miscounted(&self, wanted: usize) -> Fault {
         let mut sizes = Vec::from_iter(self.labels.iter().map(|label| (0, label)));
@@ -94,7 +100,7 @@ impl Instance {
     }
 
     /// Reads a plan's file that may have any labels, and may leave units out.
-    fn read_partial_plan(&self, bytes: &[u8]) -> Result<Plan, Fault> {
+    pub(super) fn read_partial_plan(&self, bytes: &[u8]) -> Result<Plan, Fault> {
         let assignment = || Assignment::new(&self.names, true);
         archive::plan_in(bytes, |bytes| {
             let own_list = || list::as_written(bytes, self, assignment());

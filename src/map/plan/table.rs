@@ -80,7 +80,7 @@ fn read_rows(rows: Rows, mut assignment: Assignment) -> Result<Plan, Fault> {
         let label = label.map_err(|_| fault("the label cannot be read".into()))?;
         assignment.set(unit, disarmed(label).unwrap_or(label)).map_err(fault)?;
     }
-    assignment.finish(Form::Table)
+    Ok(Plan { is_spaced: rows.is_spaced(), ..assignment.finish(Form::Table)? })
 }
 
 struct Layout {

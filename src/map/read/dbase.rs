@@ -4,71 +4,70 @@
 //! gives up on a whole row for one field that it cannot decode.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::ops::Range;
-
-use encoding_rs::{Encoding, UTF_8};
 
 use crate::Fault;
 use crate::map::attributes::Attributes;
+use crate::map::charset::Charset;
 use crate::map::json;
-use crate::map::options::encoding_named;
 use crate::text;
+
+/// The types of field that hold no text, but binary numbers or places in another file.
+const BINARY_TYPES: &[u8] = b"BGIMOPQTWY@+0";
 
 /// The encoding of the text, and what says so.
 pub(super) struct TextEncoding {
-    /// None for one that is not known, of which only ASCII can be read.
-    encoding: Option<&'static Encoding>,
-    source: String,
+    charset: Charset,
+    is_stated: bool,
+    /// What to say of text that is not in it.
+    mismatch: String,
 }
 
 impl TextEncoding {
     /// As `--encoding` says, or else the `.cpg`, or else the table's header. If none does, UTF-8.
-    pub fn new(asked: Option<&'static Encoding>, cpg: Option<&[u8]>, table: &[u8]) -> Self {
-        let cpg = cpg.map(|cpg| String::from_utf8_lossy(&text::decode(cpg)).trim().to_string());
-        let (encoding, source) = match (asked, cpg.filter(|cpg| !cpg.is_empty()), table.get(29)) {
-            (Some(asked), ..) => (Some(asked), format!("is not {}", asked.name())),
-            (_, Some(cpg), _) => {
-                let named = text::quote(cpg.as_bytes());
-                (
-                    encoding_named(&cpg),
-                    format!("cannot be decoded as {named}, which the .cpg names"),
-                )
-            }
-            (.., Some(&driver @ 1..)) => {
-                let source =
-                    format!("cannot be decoded as the .dbf's header says (language {driver})");
-                (code_page(driver).and_then(codepage::to_encoding), source)
-            }
-            _ => (Some(UTF_8), "is not UTF-8, and the shapefile names no encoding".into()),
+    pub fn new(asked: Option<Charset>, cpg: Option<&[u8]>, table: &[u8]) -> Self {
+        let cpg = String::from_utf8_lossy(&text::decode(cpg.unwrap_or_default())).into_owned();
+        let cpg = cpg.trim().split(['\r', '\n']).next().unwrap_or_default();
+        // These stand for whatever the writer's computer used.
+        let says_nothing = ["", "system", "ansi", "oem", "default"].contains(&&*cpg.to_lowercase());
+        let of_driver = |number: &str| Charset::of_driver(number.parse().ok()?);
+        let (charset, mismatch) = match (asked, table.get(29)) {
+            (Some(asked), _) => (Some(asked), format!("is not {}", asked.name())),
+            _ if !says_nothing => (
+                cpg.strip_prefix("LDID/").map_or_else(|| Charset::named(cpg), of_driver),
+                format!(
+                    "cannot be decoded as {}, which the .cpg names",
+                    text::quote(cpg.as_bytes())
+                ),
+            ),
+            (_, Some(&driver @ 1..)) => (
+                Charset::of_driver(driver),
+                format!("cannot be decoded as the .dbf's header says (language {driver})"),
+            ),
+            _ => (None, "is not UTF-8, and the shapefile names no encoding".into()),
         };
-        Self { encoding, source }
+        Self { charset: charset.unwrap_or(Charset::UTF_8), is_stated: charset.is_some(), mismatch }
     }
 
-    fn decode<'a>(&self, bytes: &'a [u8]) -> Option<Cow<'a, str>> {
-        let encoding = self.encoding.or(bytes.is_ascii().then_some(UTF_8))?;
-        encoding.decode_without_bom_handling_and_without_replacement(bytes)
+    /// Text that was too long for its cell may end in a part of a character, which is dropped.
+    fn decode<'a>(&self, cell: &'a [u8]) -> Option<Cow<'a, str>> {
+        let (charset, cell) = (self.charset, trimmed(cell));
+        charset
+            .decode(cell)
+            .or_else(|| Some(charset.decode_start(cell)?.trim_end().to_string().into()))
     }
-}
 
-/// The Windows code page of a dBASE language driver.
-fn code_page(driver: u8) -> Option<u16> {
-    Some(match driver {
-        0x03 | 0x57..=0x59 => 1252,
-        0x13 | 0x7B => 932,
-        0x26 | 0x65 => 866,
-        0x4D | 0x7A => 936,
-        0x4E | 0x79 => 949,
-        0x4F | 0x78 => 950,
-        0x50 | 0x7C => 874,
-        0x7D => 1255,
-        0x7E => 1256,
-        0xC8 => 1250,
-        0xC9 => 1251,
-        0xCA => 1254,
-        0xCB => 1253,
-        0xCC => 1257,
-        _ => return None,
-    })
+    /// Whether these cells are in it. An accent at the end of Latin-1 looks like cut UTF-8, so
+    /// where the encoding is only assumed, some whole character must bear it out.
+    fn fits<'a>(&self, mut cells: impl Iterator<Item = &'a [u8]>) -> bool {
+        let (mut is_borne_out, mut is_ascii) = (self.is_stated, true);
+        let all_decode = cells.all(|cell| {
+            is_ascii &= trimmed(cell).is_ascii();
+            self.decode(cell).inspect(|text| is_borne_out |= !text.is_ascii()).is_some()
+        });
+        all_decode && (is_borne_out || is_ascii)
+    }
 }
 
 struct Field {
@@ -85,7 +84,7 @@ pub(super) fn read(
 ) -> Result<(Attributes, Vec<bool>), Fault> {
     let damaged = |cause: &str| Fault::new(format!("the .dbf is {cause}"));
     let header: &[u8; 32] = table.first_chunk().ok_or_else(|| damaged("cut off in its header"))?;
-    let count = u32::from_le_bytes([header[4], header[5], header[6], header[7]]) as usize;
+    let count = u32::from_le_bytes([header[4], header[5], header[6], header[7] & 0x7f]) as usize;
     let [start, width] =
         [8, 10].map(|at| usize::from(u16::from_le_bytes([header[at], header[at + 1]])));
     let descriptors = table.get(32..start).filter(|_| width > 0);
@@ -101,37 +100,59 @@ pub(super) fn read(
     let present = Vec::from_iter(rows.clone().map(|row| row[0] != b'*'));
     let rows = rows.filter(|row| row[0] != b'*');
 
-    let (mut attributes, mut fields, mut end) = (Attributes::default(), Vec::new(), 1);
-    for descriptor in descriptors.chunks_exact(32).take_while(|descriptor| descriptor[0] != b'\r') {
-        let (name, kind) = (trimmed(&descriptor[..11]), descriptor[11]);
-        let place = end..end + usize::from(descriptor[16]);
-        end = place.end;
-        if end > width || place.is_empty() {
+    let (mut attributes, mut fields, mut names) =
+        (Attributes::default(), Vec::new(), HashSet::new());
+    for (descriptor, place) in places(descriptors, width) {
+        if place.end > width {
             return Err(damaged("damaged: its fields do not fit its rows"));
         }
-        let decodes = |row: &[u8]| encoding.decode(trimmed(&row[place.clone()])).is_some();
-        let why = match encoding.decode(name) {
-            _ if !b"CNFDL".contains(&kind) => {
+        let kind = descriptor[11].to_ascii_uppercase();
+        let cells = rows.clone().map(|row| &row[place.clone()]);
+        let name = &descriptor[..11];
+        let why = match encoding.decode(name).filter(|_| encoding.fits([name].into_iter())) {
+            Some(name) if name.is_empty() && place.is_empty() => continue,
+            _ if BINARY_TYPES.contains(&kind) => {
                 format!("has the dBASE type {:?}, which is not read", kind as char)
             }
-            Some(name) if rows.clone().all(decodes) => {
+            Some(name) if encoding.fits(cells) => {
+                // Names are cut at ten bytes, and then two may be the same.
+                let numbered = (2..).map(|count| format!("{name}_{count}"));
+                let mut choices = std::iter::once(name.to_string()).chain(numbered);
+                let name = choices.find(|name| names.insert(name.clone())).unwrap_or_default();
                 fields.push(Field { key: json::string(&name), kind, place });
                 continue;
             }
             _ => format!(
                 "{}; name the right one with --encoding, such as shift_jis or latin1",
-                encoding.source
+                encoding.mismatch
             ),
         };
-        attributes.unreadable.push((String::from_utf8_lossy(name).into(), why));
+        attributes.unreadable.push((String::from_utf8_lossy(trimmed(name)).into(), why));
     }
     for row in rows {
         attributes.push(fields.iter().map(|field| {
-            let text = encoding.decode(trimmed(&row[field.place.clone()])).unwrap_or_default();
+            let text = encoding.decode(&row[field.place.clone()]).unwrap_or_default();
             (&field.key, value(field.kind, text))
         }));
     }
     Ok((attributes, present))
+}
+
+/// Each field's descriptor, and where it lies in a row of this `width`. Clipper and FoxPro let text
+/// be wider than 255 by its count of decimals, to which other programs give no such meaning.
+fn places(descriptors: &[u8], width: usize) -> impl Iterator<Item = (&[u8], Range<usize>)> {
+    let descriptors = descriptors.chunks_exact(32).take_while(|own| own[0] != b'\r');
+    let size = |own: &[u8], is_wide: bool| {
+        usize::from(u16::from_le_bytes([
+            own[16],
+            if is_wide && own[11] == b'C' { own[17] } else { 0 },
+        ]))
+    };
+    let is_wide = 1 + descriptors.clone().map(|own| size(own, true)).sum::<usize>() == width;
+    descriptors.scan(1, move |end, own| {
+        let start = std::mem::replace(end, *end + size(own, is_wide));
+        Some((own, start..*end))
+    })
 }
 
 /// A cell up to any zero byte, without the spaces that pad it.

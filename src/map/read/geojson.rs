@@ -3,37 +3,33 @@
 use super::ShapeFile;
 use crate::Fault;
 use crate::map::json::{self, Document, Source};
+use crate::map::shapes::StatedCrs;
 use crate::map::shapes::features::Feature;
-use crate::map::shapes::{Crs, bounds};
 
 pub(super) fn read<'a>(source: Source<'a>, collection: Document<'a>) -> Result<ShapeFile, Fault> {
     /// Features that are parsed at once; parsed, they take more room than they do in the end.
     const AT_ONCE: usize = 1 << 15;
     let mut file = ShapeFile::default();
-    for features in collection.features.unwrap_or_default().chunks(AT_ONCE) {
+    let features = collection.features.unwrap_or_default();
+    let has_areas = Feature::any_is_area(source, &features);
+    for features in features.chunks(AT_ONCE) {
         let parsed = json::each(features, |_, whole, parsed| {
             let feature = Feature::read(source, whole)?;
-            parsed.push((feature.properties(), feature.polygons(source)?));
+            if !(has_areas && feature.is_point_or_line()) {
+                parsed.push((whole, feature.properties(), feature.polygons(source)?));
+            }
             Ok(())
         })?;
-        for ((properties, polygons), whole) in parsed.into_iter().zip(features) {
+        file.passed_over += features.len() - parsed.len();
+        for (whole, properties, polygons) in parsed {
             let number = file.shapes.units() + 1;
             file.attributes.push_object(&properties);
             file.shapes
                 .push(polygons)
-                .map_err(|why| source.fault(whole, format!("feature {number}: {why}")))?;
+                .map_err(|why| source.fault(whole, format!("unit {number}: {why}")))?;
         }
     }
-    // RFC 7946 dropped `crs`, but GDAL still reads and writes it as the 2008 specification has it.
-    file.crs = match collection.crs {
-        None => Some(Crs::default()),
-        Some(crs) => {
-            let crs: serde_json::Value = source.parse(crs, "a coordinate system")?;
-            let (name, code) = (&crs["properties"]["name"], &crs["properties"]["code"]);
-            let name =
-                name.as_str().or(crs.as_str()).map_or_else(|| format!("EPSG:{code}"), String::from);
-            Crs::from_name(&name, bounds(file.shapes.points()))
-        }
-    };
+    let crs = collection.crs.map(|crs| source.parse(crs, "a coordinate system")).transpose()?;
+    file.crs = StatedCrs::in_geojson(&crs.unwrap_or_default());
     Ok(file)
 }

@@ -8,10 +8,11 @@ use rusqlite::{Connection, MAIN_DB};
 
 use super::ShapeFile;
 use super::layers::{self, Layer};
+use super::wkb;
 use crate::Fault;
 use crate::map::json;
+use crate::map::shapes::StatedCrs;
 use crate::map::shapes::features::NOT_AREAS;
-use crate::map::shapes::{Crs, Point, bounds};
 
 pub(super) const MAGIC: &[u8] = b"SQLite format 3\0";
 
@@ -45,19 +46,18 @@ pub(super) fn read(bytes: &[u8], layer: Option<&str>) -> Result<ShapeFile, Fault
     let (table, column, _, system) = &tables[layers::choose(&layers, layer)?];
     let mut file = features(&database, table, column, bytes.len())?;
 
-    let described = "SELECT upper(organization), organization_coordsys_id, definition \
-                     FROM gpkg_spatial_ref_sys WHERE srs_id = ?";
-    let system =
-        database.query_row(described, [system], |row| <(String, i64, String)>::try_from(row));
-    file.crs = system.ok().and_then(|(organization, code, wkt)| {
-        match (Crs::from_wkt(&wkt), u32::try_from(code).ok().filter(|_| organization == "EPSG")) {
-            (Some(crs), Some(code)) => Some(crs.with_code(code)),
-            (None, Some(code)) => {
-                Crs::from_name(&format!("EPSG:{code}"), bounds(file.shapes.points()))
-            }
-            (crs, None) => crs,
-        }
-    });
+    // An extension holds the systems that only version 2 of well-known text can describe.
+    let described = |column: &str| {
+        let query = format!(
+            "SELECT organization, organization_coordsys_id, {column} FROM gpkg_spatial_ref_sys \
+             WHERE srs_id = ?"
+        );
+        database.query_row(&query, [system], |row| <(String, i64, String)>::try_from(row)).ok()
+    };
+    let row = described("iif(definition = 'undefined', definition_12_063, definition)")
+        .or_else(|| described("definition"));
+    let (organization, code, definition) = row.unwrap_or(("NONE".into(), *system, String::new()));
+    file.crs = StatedCrs::in_geopackage(&organization, code, &definition);
     Ok(file)
 }
 
@@ -102,13 +102,17 @@ fn features(
     let (mut file, mut rows) = (ShapeFile::default(), query.query([]).map_err(damaged)?);
     let mut room = (1 << 20) + 100 * size;
     while let Some(row) = rows.next().map_err(damaged)? {
-        let (number, mut polygons) = (file.shapes.units() + 1, Vec::new());
-        let blob = row.get_ref(shape).map_err(damaged)?.as_blob_or_null();
-        let read = blob.map_err(|_| DAMAGED.into()).and_then(|blob| {
-            blob.map_or(Ok(()), |blob| Wkb::after_header(blob)?.collect(0, &mut polygons))
-        });
-        read.and_then(|()| file.shapes.push(polygons))
-            .map_err(|why| Fault::new(format!("feature {number}: {why}")))?;
+        let number = file.shapes.units() + file.passed_over + 1;
+        let fault = |why: &str| Fault::new(format!("feature {number}: {why}"));
+        let polygons = match row.get_ref(shape).map_err(damaged)? {
+            ValueRef::Null => Some(Vec::new()),
+            value => wkb::polygons(value.as_blob().unwrap_or_default()).map_err(fault)?,
+        };
+        let Some(polygons) = polygons else {
+            file.passed_over += 1;
+            continue;
+        };
+        file.shapes.push(polygons).map_err(|why| fault(&why))?;
         file.attributes.push(keys.iter().enumerate().filter_map(|(at, key)| {
             let value = match row.get_ref(at).ok().filter(|_| at != shape)? {
                 ValueRef::Integer(number) => number.to_string(),
@@ -118,83 +122,14 @@ fn features(
             };
             Some((key, value))
         }));
-        let taken = 64
-            + file.attributes.row(number - 1).len()
-            + 400 * file.shapes.outline(number - 1).len();
+        let unit = file.shapes.units() - 1;
+        let taken = 64 + file.attributes.row(unit).len() + 400 * file.shapes.outline(unit).len();
         room = room
             .checked_sub(taken)
             .ok_or_else(|| Fault::new("the layer is far larger than its file"))?;
     }
+    if file.passed_over > 0 && file.shapes.points().is_empty() {
+        return Err(Fault::new(format!("the layer holds points or lines, but {NOT_AREAS}")));
+    }
     Ok(file)
-}
-
-const DAMAGED: &str = "its shape is damaged";
-
-/// What is left of a shape in well-known binary.
-struct Wkb<'a> {
-    rest: &'a [u8],
-    is_little_endian: bool,
-}
-
-impl<'a> Wkb<'a> {
-    /// A GeoPackage puts flags, a coordinate system and perhaps bounds before each shape.
-    fn after_header(blob: &'a [u8]) -> Result<Self, String> {
-        let [b'G', b'P', _, flags, _, _, _, _, rest @ ..] = blob else {
-            return Err(DAMAGED.into());
-        };
-        let bounds = [0, 32, 48, 48, 64].get(usize::from(flags >> 1 & 7)).ok_or(DAMAGED)?;
-        Ok(Self { rest: rest.get(*bounds..).ok_or(DAMAGED)?, is_little_endian: true })
-    }
-
-    /// The next bytes, least significant first.
-    fn take<const N: usize>(&mut self) -> Result<[u8; N], &'static str> {
-        let (first, rest) = self.rest.split_first_chunk().ok_or(DAMAGED)?;
-        let mut bytes = *first;
-        self.rest = rest;
-        if !self.is_little_endian {
-            bytes.reverse();
-        }
-        Ok(bytes)
-    }
-
-    fn count(&mut self) -> Result<u32, &'static str> {
-        self.take().map(u32::from_le_bytes)
-    }
-
-    /// Points of this many coordinates.
-    fn points(&mut self, count: u32, coordinates: u32) -> Result<Vec<Point>, &'static str> {
-        let point = |_| {
-            let point = [self.take()?, self.take()?].map(f64::from_le_bytes);
-            (2..coordinates).try_for_each(|_| self.take::<8>().map(drop)).map(|()| point)
-        };
-        (0..count).map(point).collect()
-    }
-
-    /// Points and lines are passed over inside a collection, where a repair may have left them.
-    fn collect(&mut self, depth: usize, polygons: &mut Vec<Vec<Vec<Point>>>) -> Result<(), String> {
-        self.is_little_endian = self.take()? == [1];
-        let code = self.count()?;
-        let coordinates = *[2, 3, 3, 4].get(code as usize / 1000).ok_or(DAMAGED)?;
-        match code % 1000 {
-            1 | 4 if depth == 0 => return Err(format!("it is made of points, but {NOT_AREAS}")),
-            2 | 5 if depth == 0 => return Err(format!("it is made of lines, but {NOT_AREAS}")),
-            1 => drop(self.points(1, coordinates)?),
-            2 => drop(self.count().and_then(|count| self.points(count, coordinates))?),
-            3 => {
-                let rings = (0..self.count()?)
-                    .map(|_| self.count().and_then(|count| self.points(count, coordinates)));
-                polygons.push(rings.collect::<Result<_, _>>()?);
-            }
-            4..=7 if depth < 8 => {
-                (0..self.count()?).try_for_each(|_| self.collect(depth + 1, polygons))?
-            }
-            8..=12 => {
-                return Err(
-                    "it has curves; straighten them with `ogr2ogr -nlt CONVERT_TO_LINEAR`".into()
-                );
-            }
-            _ => return Err(DAMAGED.into()),
-        }
-        Ok(())
-    }
 }

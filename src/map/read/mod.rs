@@ -17,6 +17,7 @@ mod shapefile;
 mod shapes;
 mod short_borders;
 mod units;
+mod wkb;
 
 use serde_json::value::RawValue;
 use shapes::ShapeFile;
@@ -147,6 +148,7 @@ impl Instance {
         let MapFile { mut borders, lengths, attributes, layout, .. } = file;
         let mut links = added(links, &borders);
         borders.extend(&links);
+        let mut guessed_links = Vec::new();
         if let Some(layout) = layout.shapes() {
             shapes::warn_of_oddities(layout, &names, input);
             if options.joins_islands {
@@ -155,7 +157,8 @@ impl Instance {
                 let across_water =
                     shapes::island_links(layout, &borders, &units.population, &names, input)?;
                 borders.extend(&across_water);
-                links = added([links, across_corners, across_water].concat(), &[]);
+                guessed_links = added(across_water, &[]);
+                links = added([&links[..], &across_corners, &guessed_links].concat(), &[]);
             }
         }
         let graph = DualGraph::new(districts, units.population, &borders);
@@ -172,6 +175,7 @@ impl Instance {
         let mut instance = Self {
             reads_table: options.reads_table || !matches!(layout, Layout::Grid { .. }),
             form,
+            proof_version: layout.shapes().is_some_and(|own| own.topology.wraps).into(),
             layers: Vec::new(),
             old: None,
             seats: None,
@@ -181,6 +185,7 @@ impl Instance {
             graph,
             names,
             links,
+            guessed_links,
             lengths,
             sizes,
             layout,
@@ -188,6 +193,8 @@ impl Instance {
         };
         instance.layers = instance.layers_by(&options.regions, input)?;
         instance.label_by_old_plan(options.from.as_deref(), input)?;
+        instance.join_islands_as_planned(input)?;
+        instance.warn_of_old_islands(input)?;
         pieces::check(&instance)?.into_iter().for_each(|warning| input.warn(warning));
         Ok(instance)
     }

@@ -1,15 +1,14 @@
 //! Shapefiles: the shapes in a `.shp`, with the files that go with it.
+//!
+//! Like shapelib, which GDAL reads them with, it holds a file only to what says where its points
+//! are. The `shapefile` crate would not do: it refuses a record with a byte more or less.
 
-use std::io::Cursor;
 use std::path::Path;
-
-use shapefile::record::traits::HasXY;
-use shapefile::{PolygonRing, ReadableShape, Shape};
 
 use super::{ShapeFile, dbase};
 use crate::map::options::MapOptions;
 use crate::map::shapes::features::NOT_AREAS;
-use crate::map::shapes::{Crs, Point, Shapes};
+use crate::map::shapes::{Point, Shapes, StatedCrs};
 use crate::task::Input;
 use crate::{Fault, text};
 
@@ -60,7 +59,9 @@ pub(super) fn read(
     options: &MapOptions,
     companion: &mut Companion,
 ) -> Result<ShapeFile, Fault> {
-    let shp = whole(shp, ".shp")?;
+    if !shp.starts_with(MAGIC) {
+        return Err(Fault::new("the .shp does not start as a shapefile does"));
+    }
     if let Some(kind) = other_than_polygons(shp) {
         return Err(Fault::new(format!("the shapefile holds {kind}, but {NOT_AREAS}")));
     }
@@ -70,22 +71,28 @@ pub(super) fn read(
     let encoding = dbase::TextEncoding::new(options.encoding, companion("cpg")?.as_deref(), &table);
     let (attributes, present) = dbase::read(&table, &encoding)?;
     drop(table);
-    let records = records(shp, companion("shx")?.as_deref())?;
+    let records = records(shp, companion("shx")?.as_deref(), present.len())?;
     if records.len() != present.len() {
         let (shapes, rows) = (records.len(), present.len());
-        return Err(Fault::new(format!(
+        return Err(cut_off(shp).unwrap_or(Fault::new(format!(
             "the .shp has {shapes} shapes, but the .dbf has {rows} rows"
-        )));
+        ))));
     }
-    let mut shapes = Shapes::default();
+    // An index that lists one record over and over would fill the memory.
+    let (mut shapes, mut room) = (Shapes::default(), shp.len() / POINT);
     for (number, record) in records.into_iter().enumerate().filter(|(at, _)| present[*at]) {
-        rings(record)
-            .and_then(|rings| shapes.push_rings(rings))
-            .map_err(|why| Fault::new(format!("shape {} of the .shp: {why}", number + 1)))?;
+        let read = rings(record).and_then(|rings| {
+            let size = rings.iter().map(|ring| ring.len().max(1)).sum();
+            room = room.checked_sub(size).ok_or("the .shx gives it the bytes of another")?;
+            shapes.push_rings(rings)
+        });
+        read.map_err(|why| {
+            cut_off(shp).unwrap_or(Fault::new(format!("shape {} of the .shp: {why}", number + 1)))
+        })?;
     }
-    let crs = companion("prj")?
-        .and_then(|wkt| Crs::from_wkt(&String::from_utf8_lossy(&text::decode(&wkt))));
-    Ok(ShapeFile { shapes, attributes, crs })
+    let prj = companion("prj")?.unwrap_or_default();
+    let crs = StatedCrs::in_prj(&String::from_utf8_lossy(&text::decode(&prj)));
+    Ok(ShapeFile { shapes, attributes, crs, passed_over: 0 })
 }
 
 /// The bytes that a length or an offset stands for: it counts pairs of them.
@@ -93,59 +100,64 @@ fn words(bytes: &[u8], at: usize) -> Option<usize> {
     Some(2 * u32::from_be_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
 }
 
-/// As much of a `.shp` or a `.shx` as its header counts.
-fn whole<'a>(file: &'a [u8], name: &str) -> Result<&'a [u8], Fault> {
-    if !file.starts_with(MAGIC) {
-        return Err(Fault::new(format!("the {name} does not start as a shapefile does")));
-    }
-    let (stated, size) = (words(file, 24).unwrap_or(0).max(HEADER), file.len());
-    file.get(..stated).ok_or_else(|| {
-        Fault::new(format!(
-            "the {name} is cut off: it has {size} bytes, but its header counts {stated}"
-        ))
-    })
+/// The length that the header of a `.shp` or a `.shx` states. Some programs get it wrong.
+fn stated_length(file: &[u8]) -> usize {
+    words(file, 24).unwrap_or(0).max(HEADER)
 }
 
-/// The contents of each record. Editing a shapefile leaves gaps that only its index knows of.
-fn records<'a>(shp: &'a [u8], index: Option<&[u8]>) -> Result<Vec<&'a [u8]>, Fault> {
-    let index = index.map(|index| whole(index, ".shx")).transpose()?;
-    let (mut records, mut used) = (Vec::new(), HEADER);
-    loop {
-        let start = match index {
-            Some(index) => words(index, HEADER + 8 * records.len()),
-            None => Some(used).filter(|&next| next < shp.len()),
+/// The likely cause of any fault in a file that is shorter than it states.
+fn cut_off(shp: &[u8]) -> Option<Fault> {
+    let (stated, size) = (stated_length(shp), shp.len());
+    let cause = format!("the .shp is cut off: it has {size} bytes, but its header counts {stated}");
+    (size < stated).then(|| Fault::new(cause))
+}
+
+/// The contents of each record. Editing a shapefile leaves gaps that only its index knows of. What
+/// lies past a file's stated length counts only while the table's `rows` lack shapes.
+fn records<'a>(shp: &'a [u8], index: Option<&[u8]>, rows: usize) -> Result<Vec<&'a [u8]>, Fault> {
+    if index.is_some_and(|index| !index.starts_with(&MAGIC[..3])) {
+        return Err(Fault::new("the .shx does not start as a shapefile's index does"));
+    }
+    let (list, mut next, mut records) = (index.unwrap_or(shp), HEADER, Vec::new());
+    while next + 8 <= list.len() && (next < stated_length(list) || records.len() < rows) {
+        let start = if index.is_some() { words(list, next).unwrap_or(0) } else { next };
+        // The index and the record both state its length, and either may be wrong.
+        let length = words(list, next + 4).max(words(shp, start + 4).filter(|_| start >= HEADER));
+        let end = start + 8 + length.unwrap_or(0);
+        let Some(record) = shp.get(start + 8..end.min(shp.len())) else {
+            return Err(cut_off(shp).unwrap_or(Fault::new(format!(
+                "shape {} starts past the end of the .shp, which does not fit its .shx",
+                records.len() + 1
+            ))));
         };
-        let Some(start) = start else { return Ok(records) };
-        let record = words(shp, start + 4).and_then(|size| shp.get(start + 8..start + 8 + size));
-        let Some(record) = record.filter(|record| used + 8 + record.len() <= shp.len()) else {
-            let cause = "runs past the end of the .shp, which is damaged or does not fit its .shx";
-            return Err(Fault::new(format!("shape {} {cause}", records.len() + 1)));
-        };
-        used += 8 + record.len();
         records.push(record);
+        next = if index.is_some() { next + 8 } else { end };
     }
+    Ok(records)
 }
 
+/// The bytes of a point.
+const POINT: usize = 16;
+
+/// A record has its type, its bounds, how many rings and points it has, where each ring starts, and
+/// the points. Any heights and measures come last, and are not read.
 fn rings(record: &[u8]) -> Result<Vec<Vec<Point>>, String> {
-    fn flat(rings: &[PolygonRing<impl HasXY>]) -> Vec<Vec<Point>> {
-        rings.iter().map(|ring| ring.points().iter().map(|at| [at.x(), at.y()]).collect()).collect()
-    }
-    // The reader makes room for as many rings and points as it is told of.
+    const OVERRUN: &str = "it counts more rings or points than it holds";
     let number =
         |at: usize| record.get(at..)?.first_chunk().map(|own| u32::from_le_bytes(*own) as usize);
-    let (parts, points) = (number(36).unwrap_or(0), number(40).unwrap_or(0));
-    let fits = 4 * parts + 16 * points <= record.len()
-        && (0..parts).all(|part| number(44 + 4 * part).is_some_and(|start| start <= points));
     match number(0) {
-        Some(0) => return Ok(Vec::new()),
-        Some(5 | 15 | 25) if fits => {}
-        Some(5 | 15 | 25) => return Err("it counts more rings or points than it holds".into()),
+        None | Some(0) => return Ok(Vec::new()),
+        Some(5 | 15 | 25) => {}
         _ => return Err("it is not a polygon".into()),
     }
-    match Shape::read_from(&mut Cursor::new(record), record.len() as i32) {
-        Ok(Shape::Polygon(polygon)) => Ok(flat(polygon.rings())),
-        Ok(Shape::PolygonM(polygon)) => Ok(flat(polygon.rings())),
-        Ok(Shape::PolygonZ(polygon)) => Ok(flat(polygon.rings())),
-        _ => Err("its length does not fit its rings and points".into()),
-    }
+    let (count, points) = number(36).zip(number(40)).ok_or(OVERRUN)?;
+    let first = 44 + 4 * count;
+    let bytes = record.get(first..first + POINT * points).ok_or(OVERRUN)?;
+    let start = |ring: usize| if ring < count { number(44 + 4 * ring) } else { Some(points) };
+    let ring = |ring: usize| {
+        let (coordinates, _) =
+            bytes.get(POINT * start(ring)?..POINT * start(ring + 1)?)?.as_chunks();
+        Some(coordinates.as_chunks().0.iter().map(|point| point.map(f64::from_le_bytes)).collect())
+    };
+    (0..count).map(ring).collect::<Option<_>>().ok_or("its rings are out of order".into())
 }

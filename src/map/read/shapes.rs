@@ -5,8 +5,8 @@ use crate::Fault;
 use crate::map::attributes::Attributes;
 use crate::map::instance::{Layout, ShapeLayout};
 use crate::map::names::Names;
-use crate::map::shapes::{Crs, Shapes, Topology, bounds};
-use crate::map::{counted, some_of};
+use crate::map::shapes::{Crs, Shapes, StatedCrs, Topology, bounds};
+use crate::map::{DualGraph, counted, some_of};
 use crate::task::Input;
 
 /// What a reader finds in a file of shapes.
@@ -14,15 +14,20 @@ use crate::task::Input;
 pub(super) struct ShapeFile {
     pub shapes: Shapes,
     pub attributes: Attributes,
-    /// None if the file names none that is understood.
-    pub crs: Option<Crs>,
+    pub crs: StatedCrs,
+    /// The features that are points or lines, such as those that labels are drawn at.
+    pub passed_over: usize,
 }
 
 impl ShapeFile {
     pub fn into_map(self, input: &Input) -> Result<MapFile, Fault> {
-        let Self { mut shapes, attributes, crs } = self;
+        let Self { mut shapes, attributes, crs, passed_over } = self;
         if shapes.points().is_empty() || shapes.units() > MOST_UNITS {
             return Err(Fault::new(format!("the file must hold 1 to {MOST_UNITS} polygons")));
+        }
+        if passed_over > 0 {
+            let features = counted(passed_over, "feature");
+            input.warn(format!("points and lines are no units, and are left out: {features}"));
         }
         let warning;
         (shapes.crs, warning) = Crs::settled(crs, bounds(shapes.points()));
@@ -67,7 +72,9 @@ pub(super) fn island_links(
 ) -> Result<Vec<(u32, u32)>, Fault> {
     /// More are counted, and drawn in the report.
     const LISTED: usize = 100;
-    let found = layout.topology.island_links(&layout.shapes, edges)?;
+    let piece_of = DualGraph::new(1, vec![0; population.len()], edges).pieces(|_, _| true).0;
+    let units = Vec::from_iter(0..population.len());
+    let found = layout.topology.island_links(&layout.shapes, &units, &piece_of)?;
     if !found.is_empty() {
         let lines = found.iter().take(LISTED).map(|&(a, b, gap)| {
             format!(

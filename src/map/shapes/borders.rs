@@ -4,16 +4,11 @@
 //! and one sort finds those. Only the loose segments that are left go into a spatial index. There
 //! they meet the ones that they run along with other vertices, and the units that they run into.
 
-use rstar::RTree;
-use rstar::primitives::{GeomWithData, Line};
-
+use super::index::{Hull, Index};
 use super::rings::Locator;
-use super::{Allowance, Point, Shapes, around, bounds};
+use super::{Allowance, Point, Shapes, meridian};
 use crate::Fault;
 use crate::map::NOWHERE;
-
-/// A segment that has no twin, with its number.
-pub(super) type Loose = GeomWithData<Line<Point>, u32>;
 
 /// How the units lie against each other.
 pub(in crate::map) struct Topology {
@@ -27,7 +22,8 @@ pub(in crate::map) struct Topology {
     pub overlaps: Vec<(u32, u32)>,
     /// Each unit's area in km² and perimeter in km.
     pub sizes: Vec<[f64; 2]>,
-    pub(super) loose: RTree<Loose>,
+    /// Whether some units meet across the 180th meridian.
+    pub wraps: bool,
 }
 
 impl Topology {
@@ -40,14 +36,22 @@ impl Topology {
             let length = shapes.crs.length([a, b]);
             sizes[own as usize][1] += length;
             if across[at] == NOWHERE {
-                loose.push(Loose::new(Line::new(a, b), at as u32));
+                loose.push(at);
             } else if own < across[at] {
                 add(&mut borders, (own, across[at]), length);
             }
         }
-        let (loose, seams, overlaps) = (RTree::bulk_load(loose), Vec::new(), Vec::new());
-        let mut topology = Self { across, seams, borders, overlaps, sizes, loose };
-        topology.follow_loose(shapes)?;
+        let meetings = meridian::meetings(shapes, &loose);
+        let wraps = !meetings.is_empty();
+        for ([a, b], length) in meetings {
+            match a == b {
+                true => sizes[a as usize][1] -= 2. * length,
+                false => add(&mut borders, (a.min(b), a.max(b)), length),
+            }
+        }
+        let (seams, overlaps) = (Vec::new(), Vec::new());
+        let mut topology = Self { across, seams, borders, overlaps, sizes, wraps };
+        topology.follow(shapes, &loose)?;
         topology.borders.sort_by_key(|border| border.0);
         topology.borders.dedup_by(|next, kept| {
             kept.1 += if next.0 == kept.0 { next.1 } else { 0. };
@@ -59,29 +63,32 @@ impl Topology {
     }
 
     /// Cuts each loose segment where others cross it, and sees what lies along or around each piece.
-    fn follow_loose(&mut self, shapes: &Shapes) -> Result<(), Fault> {
-        let Self { loose, borders, seams, overlaps, .. } = self;
+    fn follow(&mut self, shapes: &Shapes, loose: &[usize]) -> Result<(), Fault> {
+        let index = Index::new(loose.iter().map(|&at| (Hull::of(&shapes.segment(at)), at as u32)));
+        let Self { borders, seams, overlaps, .. } = self;
         let (slack, mut allowance) = (slack(shapes), Allowance::new(shapes));
         let rings = shapes.rings.iter().map(|ring| &shapes.points[ring.points.clone()]);
         let locator = Locator::new(rings.collect());
-        let (mut marks, mut inside) = (Vec::new(), Vec::new());
-        for at in shapes.segments().filter(|&at| self.across[at] == NOWHERE) {
+        let (mut marks, mut near, mut inside) = (Vec::new(), Vec::new(), Vec::new());
+        for &at in loose {
             let (own, segment) = (shapes.owners[at], shapes.segment(at));
             let pair = |other: u32| (own.min(other), own.max(other));
             // The parts of the segment that lie along another; a crossing is one of no length.
             marks.clear();
-            for near in loose.locate_in_envelope_intersecting(around(bounds(segment), slack)) {
-                allowance.spend(1)?;
-                let (other, theirs) =
-                    (shapes.owners[near.data as usize], shapes.segment(near.data as usize));
+            allowance.spend(index.near(segment, 2. * slack, &mut near))?;
+            for &near in &near {
+                let (other, theirs) = (shapes.owners[near as usize], shapes.segment(near as usize));
                 if other == own {
                     continue;
                 }
                 let Some(shared) = along(segment, theirs, slack) else {
-                    marks.extend(crossing(segment, theirs).map(|place| [place; 2]));
+                    if let Some(place) = crossing(segment, theirs) {
+                        allowance.spend(Allowance::CROSSING)?;
+                        marks.push([place; 2]);
+                    }
                     continue;
                 };
-                allowance.spend(20)?;
+                allowance.spend(Allowance::CONTACT)?;
                 let [from, to] = shared.map(|point| place(segment, point).0);
                 marks.push([from.min(to), from.max(to)]);
                 if own < other && place(segment, theirs[0]).0 > place(segment, theirs[1]).0 {
@@ -99,7 +106,8 @@ impl Topology {
                 if to > from && distance(piece) > slack {
                     let middle = point_at(piece, 0.5);
                     inside.clear();
-                    for ring in locator.near(middle) {
+                    allowance.spend(locator.near(middle, &mut near))?;
+                    for ring in near.iter().map(|&ring| ring as usize) {
                         let other = shapes.owners[shapes.rings[ring].points.start];
                         let (contains, work) =
                             if other == own { (false, 0) } else { locator.contains(ring, middle) };
@@ -111,7 +119,7 @@ impl Topology {
                     // the mean of their lengths.
                     for rings in inside.chunk_by(|a, b| a == b).filter(|rings| rings.len() % 2 == 1)
                     {
-                        allowance.spend(20)?;
+                        allowance.spend(Allowance::CONTACT)?;
                         add(borders, pair(rings[0]), shapes.crs.length(piece) / 2.);
                         overlaps.push(pair(rings[0]));
                     }

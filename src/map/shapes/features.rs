@@ -59,6 +59,18 @@ impl<'a> Feature<'a> {
         }
     }
 
+    /// Whether it is a point or a line, or several.
+    pub fn is_point_or_line(&self) -> bool {
+        let kind = self.geometry.as_ref().and_then(|own| json::id(own.kind));
+        kind.is_some_and(|kind| kind.ends_with("Point") || kind.ends_with("LineString"))
+    }
+
+    /// Whether any of these features is an area, so that the others can be passed over.
+    pub fn any_is_area(source: Source<'a>, features: &[&'a RawValue]) -> bool {
+        let mut features = features.iter().filter_map(|whole| Self::read(source, whole).ok());
+        features.any(|feature| feature.geometry.is_some() && !feature.is_point_or_line())
+    }
+
     /// Each is a list of rings.
     pub fn polygons(&self, source: Source<'a>) -> Result<Vec<Vec<Vec<Point>>>, Fault> {
         let mut polygons = Vec::new();

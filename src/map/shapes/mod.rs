@@ -3,7 +3,9 @@
 mod borders;
 mod crs;
 pub(super) mod features;
+mod index;
 mod islands;
+mod meridian;
 mod rings;
 #[cfg(test)]
 mod tests;
@@ -12,8 +14,8 @@ use std::borrow::Borrow;
 use std::ops::Range;
 
 pub(super) use borders::Topology;
-pub(super) use crs::Crs;
-use rstar::AABB;
+pub(super) use crs::{Crs, StatedCrs};
+pub(super) use islands::Link;
 
 use super::NOWHERE;
 
@@ -134,21 +136,23 @@ pub(super) fn bounds(points: impl IntoIterator<Item = impl Borrow<Point>>) -> [P
     )
 }
 
-/// The box that reaches `margin` beyond these bounds.
-fn around([least, most]: [Point; 2], margin: f64) -> AABB<Point> {
-    AABB::from_corners(least.map(|at| at - margin), most.map(|at| at + margin))
-}
-
-/// How much more work a map may cause. Only shapes that lie in heaps use it up.
+/// How much more work a map may cause. Only shapes that lie in heaps or tangles use it up.
 struct Allowance(usize);
 
 impl Allowance {
+    /// What it costs to find that two shapes cross, and that they overlap or run along each other.
+    /// A look at one that turns out to be apart costs 1, so that a heap is refused far sooner
+    /// than shapes that are only hard to tell apart.
+    const CROSSING: usize = 50;
+    const CONTACT: usize = 1000;
+
     fn new(shapes: &Shapes) -> Self {
-        Self(20_000_000 + 400 * shapes.points.len())
+        Self(Self::CONTACT * (1_000_000 + 20 * shapes.points.len()))
     }
 
     fn spend(&mut self, work: usize) -> Result<(), crate::Fault> {
-        let cause = "the shapes lie on top of each other so often that they make no map";
+        let cause = "the shapes lie on top of each other, or wind around each other, so often \
+                     that they make no map";
         self.0 = self.0.checked_sub(work).ok_or_else(|| crate::Fault::new(cause))?;
         Ok(())
     }

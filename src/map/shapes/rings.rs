@@ -2,10 +2,8 @@
 
 use std::cell::OnceCell;
 
-use rstar::RTree;
-use rstar::primitives::{GeomWithData, Rectangle};
-
-use super::{Point, around, bounds};
+use super::index::{Hull, Index};
+use super::{Point, bounds};
 
 /// The ring with no point twice in a row and its first point again at its end, if it has three.
 pub(super) fn closed(mut ring: Vec<Point>) -> Option<Vec<Point>> {
@@ -36,7 +34,11 @@ pub(super) fn nest(rings: Vec<Vec<Point>>) -> Vec<Vec<Vec<Point>>> {
     let hosts = Vec::from_iter((0..rings.len()).map(|ring| {
         // A hole may touch its outer ring at a point, but not along a side.
         let middle = [0, 1].map(|axis| rings[ring][0][axis].midpoint(rings[ring][1][axis]));
-        let near = locator.near(middle).take(if is_outer(ring) { 0 } else { MOST_AROUND });
+        let mut near = Vec::new();
+        if !is_outer(ring) {
+            locator.near(middle, &mut near);
+        }
+        let near = near.into_iter().take(MOST_AROUND).map(|other| other as usize);
         near.filter(|&other| is_outer(other) && locator.contains(other, middle).0)
             .min_by(|&a, &b| areas[a].abs().total_cmp(&areas[b].abs()))
     }));
@@ -53,7 +55,7 @@ pub(super) fn nest(rings: Vec<Vec<Point>>) -> Vec<Vec<Vec<Point>>> {
 /// Finds the rings that a point is in.
 pub(super) struct Locator<'a> {
     rings: Vec<&'a [Point]>,
-    boxes: RTree<GeomWithData<Rectangle<Point>, usize>>,
+    index: Index,
     bands: Vec<OnceCell<Box<Bands>>>,
 }
 
@@ -66,16 +68,13 @@ struct Bands {
 
 impl<'a> Locator<'a> {
     pub fn new(rings: Vec<&'a [Point]>) -> Self {
-        let boxed = |(at, ring): (usize, &&[Point])| {
-            GeomWithData::new(around(bounds(*ring), 0.).into(), at)
-        };
-        let boxes = RTree::bulk_load(rings.iter().enumerate().map(boxed).collect());
-        Self { bands: rings.iter().map(|_| OnceCell::new()).collect(), rings, boxes }
+        let index = Index::new(rings.iter().map(|ring| Hull::of(ring)).zip(0..));
+        Self { bands: rings.iter().map(|_| OnceCell::new()).collect(), rings, index }
     }
 
-    /// The rings whose bounds hold `point`.
-    pub fn near(&self, point: Point) -> impl Iterator<Item = usize> {
-        self.boxes.locate_in_envelope_intersecting(around([point; 2], 0.)).map(|ring| ring.data)
+    /// Sets `found` to the rings that may hold `point`, and gives the work that it took.
+    pub fn near(&self, point: Point, found: &mut Vec<u32>) -> usize {
+        self.index.near([point; 2], 0., found)
     }
 
     /// Whether a ring contains a point within its bounds, and how many segments that took.

@@ -6,8 +6,6 @@ use crate::search::Stream;
 /// West, south, east and north.
 type Rectangle = [i32; 4];
 
-const METRES: &str = r#"PROJCS["plane",GEOGCS["x",UNIT["Degree",0.01745]],UNIT["Meter",1.0]]"#;
-
 fn ring([west, south, east, north]: Rectangle) -> Vec<Point> {
     [[west, south], [east, south], [east, north], [west, north]]
         .map(|at| at.map(|c| 1000. * f64::from(c)))
@@ -16,7 +14,7 @@ fn ring([west, south, east, north]: Rectangle) -> Vec<Point> {
 
 /// Units of one ring each, in a projection whose squares are a km wide.
 fn plane(rings: impl IntoIterator<Item = Vec<Point>>) -> Shapes {
-    let mut shapes = Shapes { crs: Crs::from_wkt(METRES).unwrap(), ..Shapes::default() };
+    let mut shapes = Shapes { crs: Crs::plane(1.), ..Shapes::default() };
     rings.into_iter().for_each(|ring| shapes.push(vec![vec![ring]]).unwrap());
     shapes
 }
@@ -39,6 +37,14 @@ fn rectangles(rng: &mut Stream) -> Vec<Rectangle> {
 /// How far two rectangles reach into each other along each axis; negative for a gap.
 fn reach(a: Rectangle, b: Rectangle) -> [i32; 2] {
     [0, 1].map(|axis| a[axis + 2].min(b[axis + 2]) - a[axis].max(b[axis]))
+}
+
+fn links(shapes: &Shapes) -> Vec<islands::Link> {
+    let topology = Topology::new(shapes).unwrap();
+    let edges = Vec::from_iter(topology.borders.iter().map(|border| border.0));
+    let graph = crate::map::DualGraph::new(1, vec![0; shapes.units()], &edges);
+    let units = Vec::from_iter(0..shapes.units());
+    topology.island_links(shapes, &units, &graph.pieces(|_, _| true).0).unwrap()
 }
 
 fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> {
@@ -122,9 +128,7 @@ fn island_links_are_as_short_as_any_that_join_the_map() {
         all.retain(|own| *own == [0, 0, 12, 12] || rng.random_bool(0.3));
         all.push([40, 3, 41, 4]);
         let shapes = plane(all.iter().copied().map(ring));
-        let topology = Topology::new(&shapes).unwrap();
-        let edges = Vec::from_iter(topology.borders.iter().map(|border| border.0));
-        let found = topology.island_links(&shapes, &edges).unwrap();
+        let found = self::links(&shapes);
 
         // Kruskal's method, with the borders first.
         let gap = |(a, b): (usize, usize)| match reach(all[a], all[b]) {
@@ -154,7 +158,7 @@ fn an_island_is_joined_across_the_180th_meridian() {
         let square = vec![[west, 50.], [west + 0.5, 50.], [west + 0.5, 51.], [west, 51.]];
         shapes.push(vec![vec![square]]).unwrap();
     }
-    let links = Topology::new(&shapes).unwrap().island_links(&shapes, &[(1, 2)]).unwrap();
+    let links = links(&shapes);
     assert_eq!(Vec::from_iter(links.iter().map(|link| (link.0, link.1))), [(0, 1), (3, 2)]);
 }
 
@@ -165,37 +169,50 @@ fn shapes_in_a_heap_are_refused() {
 }
 
 #[test]
-fn degrees_are_measured_on_the_ellipsoid() {
-    let crs = Crs::default();
-    let close = |found: f64, right: f64| assert!((found / right - 1.).abs() < 1e-5, "{found}");
-    close(crs.length([[0., 0.], [1., 0.]]), 111.3195);
-    close(crs.length([[0., 60.], [1., 60.]]), 55.8000);
-    close(crs.length([[7., 44.5], [7., 45.5]]), 111.1318);
-    close(
-        crs.area(&[[-180., -90.], [180., -90.], [180., 90.], [-180., 90.], [-180., -90.]]),
-        510_065_622.,
-    );
+fn thin_slanted_shapes_are_told_apart_in_little_work() {
+    let strips = |width: i32| {
+        plane((0..4000).map(move |at| {
+            let corners = [[0, 0], [width, 0], [width + 80_000, 40_000], [80_000, 40_000]];
+            corners.map(|[x, y]| [f64::from(x + 10 * at), f64::from(y)]).into()
+        }))
+    };
+    let (touching, apart) = (strips(10), strips(9));
+    let topology = Topology::new(&touching).unwrap();
+    assert_eq!((topology.borders.len(), topology.overlaps.len()), (3999, 0));
+    let links = links(&apart);
+    assert!(links.len() == 3999 && links.iter().all(|link| link.0.abs_diff(link.1) == 1));
+
+    let hull = |at: usize| (index::Hull::of(&apart.segment(at)), at as u32);
+    let (index, mut found) = (index::Index::new(apart.segments().map(hull)), Vec::new());
+    let work: usize =
+        apart.segments().map(|at| index.near(apart.segment(at), 0.01, &mut found)).sum();
+    assert!(work < 100 * apart.points.len(), "{work}");
 }
 
 #[test]
-fn a_projection_has_its_unit() {
-    let far = [[1e6; 2], [2e6; 2]];
-    let metres = |crs: Option<Crs>| crs.map(|crs| (crs.scale(0.)[1] * 1e7).round() / 1e4);
-    for (name, expected) in [
-        (METRES, Some(1.)),
-        (
-            r#"PROJCS["a",GEOGCS["b",UNIT["Degree",0.017]],UNIT["Foot_US",0.3048006096]],VERTCS["c",UNIT["Meter",1.0]]"#,
-            Some(0.3048),
-        ),
-        (
-            r#"PROJCRS["a",CONVERSION["b",LENGTHUNIT["metre",1]],AXIS["x",east,LENGTHUNIT["foot",0.3048]],ID["EPSG",2222]]"#,
-            Some(0.3048),
-        ),
-        ("urn:ogc:def:crs:EPSG::2263", Some(0.3048)),
-        ("EPSG:32618", Some(1.)),
-        ("Atlantis", None),
-    ] {
-        assert_eq!(metres(Crs::from_name(name, far)), expected, "{name}");
+fn a_map_that_is_cut_at_the_180th_meridian_is_the_same_as_a_whole_one() {
+    let topology = |units: &[&[[f64; 4]]]| {
+        let mut shapes = Shapes::default();
+        let ring = |&[w, s, e, n]: &[f64; 4]| vec![vec![[w, s], [e, s], [e, n], [w, n]]];
+        units.iter().for_each(|parts| shapes.push(parts.iter().map(ring).collect()).unwrap());
+        let Topology { borders, sizes, .. } = Topology::new(&shapes).unwrap();
+        let borders = Vec::from_iter(borders.iter().map(|(pair, km)| (*pair, km.round())));
+        (borders, Vec::from_iter(sizes.iter().map(|own| own[1].round())))
+    };
+    let whole = topology(&[
+        &[[179., 50., 180., 52.]],
+        &[[180., 50., 181., 51.]],
+        &[[180., 51., 181., 52.]],
+        &[[179., 52., 181., 53.]],
+    ]);
+    for (edge, short) in [(180., 0.), (180., 1e-6), (360., 0.)] {
+        let (east, west) = (edge - short, edge - 360. + short);
+        let cut = topology(&[
+            &[[edge - 1., 50., east, 52.]],
+            &[[west, 50., edge - 359., 51.]],
+            &[[west, 51., edge - 359., 52.]],
+            &[[edge - 1., 52., east, 53.], [west, 52., edge - 359., 53.]],
+        ]);
+        assert_eq!((cut.0.len(), &cut), (5, &whole));
     }
-    assert!(Crs::from_name("EPSG:4269", [[-96., 40.], [-90., 43.]]).unwrap().is_degrees());
 }

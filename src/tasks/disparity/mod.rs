@@ -92,7 +92,7 @@ impl Problem for Districting {
     fn proof_version(&self) -> u32 {
         let people = &self.instance.graph.population;
         let total = u128::from(people.iter().sum::<u64>());
-        u32::from(total * people.len() as u128 >= 1 << 59)
+        u32::from(total * people.len() as u128 >= 1 << 59) + self.instance.proof_version
     }
 
     fn explain(&self, answer: &[u8]) -> Vec<String> {
