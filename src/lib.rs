@@ -53,6 +53,8 @@
 
 mod cli;
 mod config;
+#[cfg(feature = "built-in")]
+mod export;
 mod fault;
 #[cfg(all(any(test, fuzzing), feature = "built-in"))]
 #[doc(hidden)]

@@ -61,6 +61,11 @@ pub(super) fn answer(problem: &dyn Problem, name: &Path) -> Result<Vec<u8>, Stop
     }
 }
 
+/// Whether a word that may name a task names a config.
+pub(super) fn is_config(word: &Path) -> bool {
+    word.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+}
+
 /// The input's file name without its extension.
 pub(super) fn case_name(input: &Path) -> String {
     match input.to_str() {

@@ -45,32 +45,31 @@ impl Grade {
         if self.input == Path::new("-") && self.output == self.input {
             return Err(Stop::usage("only one of the input and the answer can be standard input"));
         }
-        if !self.task.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
+        if !flags::is_config(&self.task) {
             let task = tasks.named(&self.task.to_string_lossy())?;
             let options = given.options(task, &tasks.0, [Some(&self.output), None])?;
             let outcome = Outcome::new(task.name(), &flags::case_name(&self.input));
-            return self.grade(task, &self.input, &options, outcome);
-        }
-        if !given.is_empty() {
-            return Err(Stop::usage("with a config, a task's options go in the config"));
+            return self.grade(task, &self.input, options, outcome);
         }
         let jobs = tasks.jobs(std::slice::from_ref(&self.task), &Overrides::default(), &[])?;
         let case = jobs[0].case(&self.input);
         let case = case.map_err(|why| Stop::Refused(Fault::at(&self.task, why)))?;
-        let mut options = case.options.clone();
+        let mut options = given.over(case, &tasks.0)?;
         options.answer = Some(self.output.clone());
         options.set_format_of(case.task(), &self.output).map_err(Stop::usage)?;
-        self.grade(case.task(), &case.input, &options, Outcome::of(case))
+        self.grade(case.task(), &case.input, options, Outcome::of(case))
     }
 
     fn grade(
         &self,
         task: &dyn Task,
         input: &Path,
-        options: &Options,
+        mut options: Options,
         mut outcome: Outcome,
     ) -> Result<Status, Stop> {
         Threads::default().start();
+        options.only_describes = true;
+        let options = &options;
         let problem = &*pipeline::load(task, input, options, &Progress::new(), |_, _| ())
             .map_err(Stop::Refused)?;
         let answer = flags::answer(problem, &self.output)?;
@@ -87,6 +86,8 @@ impl Grade {
             }
             Err(failure) => return Err(Stop::Failed(Fault::at(&self.output, failure))),
         };
+        #[cfg(feature = "built-in")]
+        let details = self.with_districts(problem, &answer, &mut outcome, details);
         if let Some(warning) = &outcome.warning {
             print::message(&format!("warning: {}", Fault::at(&self.output, warning)));
         }
@@ -97,5 +98,31 @@ impl Grade {
             print::result(&Vec::from_iter(lines.chain(details.unwrap_or_default())).join("\n"))?;
         }
         Ok(Status::of(&[outcome]))
+    }
+
+    /// Adds a plan's districts to the JSON, or their sums and shares to the `lines` of text.
+    #[cfg(feature = "built-in")]
+    fn with_districts(
+        &self,
+        problem: &dyn crate::Problem,
+        answer: &[u8],
+        outcome: &mut Outcome,
+        lines: Option<Vec<String>>,
+    ) -> Option<Vec<String>> {
+        use crate::export::Description;
+        use crate::map::draw::Atlas;
+
+        let Some(rules) = problem.private().rules() else { return lines };
+        let map = rules.map();
+        let is_wanted = self.json || map.tallies.columns() > 0;
+        let Some(Ok(plan)) = is_wanted.then(|| map.read_any_plan(answer)) else { return lines };
+        let atlas = (self.json && map.has_shapes()).then(|| Atlas::of(map)).flatten();
+        let described = Description::new(rules, atlas.as_ref(), &plan);
+        let table = described.table();
+        if self.json {
+            outcome.facts.insert("districts".into(), table.json());
+            return lines;
+        }
+        Some([lines.unwrap_or_default(), table.lines(map.tallies.columns())].concat())
     }
 }

@@ -2,6 +2,8 @@
 
 mod checkout;
 mod compare;
+#[cfg(feature = "built-in")]
+mod export;
 mod flags;
 mod generate;
 mod grade;
@@ -57,6 +59,8 @@ enum Command {
     Status(status::Show),
     Solve(solve::Solve),
     Grade(grade::Grade),
+    #[cfg(feature = "built-in")]
+    Export(export::Export),
     Gen(generate::Gen),
     Merge(merge::Merge),
     Try(try_solvers::Try),
@@ -128,6 +132,11 @@ impl Tasks {
         };
         let commands = commands.mut_subcommand("solve", |solve| {
             flagged(solve).after_help(examples("solve", "-o answer.out"))
+        });
+        #[cfg(feature = "built-in")]
+        let commands = commands.mut_subcommand("export", |export| {
+            let maps = self.0.iter().copied().filter(|task| export::TASKS.contains(&task.name()));
+            task_flags::declare(export, &Vec::from_iter(maps), named)
         });
         commands.mut_subcommand("grade", |grade| match named {
             Some(_) => flagged(grade).after_help(examples("grade", "answer.out")),
@@ -204,6 +213,8 @@ pub fn main(tasks: &[&'static dyn Task]) -> ExitCode {
         Command::Init(command) => command.run(tasks),
         Command::Solve(command) => command.run(tasks, given),
         Command::Grade(command) => command.run(tasks, given),
+        #[cfg(feature = "built-in")]
+        Command::Export(command) => command.run(tasks, given),
         Command::Gen(command) => command.run(tasks),
         Command::Completions { shell } => completions(shell, tasks),
     };

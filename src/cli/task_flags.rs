@@ -5,7 +5,8 @@ use std::path::Path;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use super::Stop;
-use crate::task::options::{self, Kind};
+use crate::config::Case;
+use crate::task::options::{self, Bearing, Kind};
 use crate::task::{Options, Task, TaskOption};
 
 /// Sets the ids of these flags apart from those of a command's own.
@@ -53,8 +54,27 @@ impl TaskFlags {
         Self(given.collect())
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    /// The options of a config's `case`. Flags may add only those that change no grade.
+    pub fn over(self, case: &Case, tasks: &[&dyn Task]) -> Result<Options, Stop> {
+        let (task, mut options) = (case.task(), case.options.clone());
+        let is_cosmetic = |key: &str| {
+            task.options().iter().any(|own| own.key == key && own.bearing == Bearing::Nothing)
+        };
+        if !self.0.iter().all(|(key, _)| is_cosmetic(key)) {
+            return Err(Stop::usage("with a config, a task's options go in the config"));
+        }
+        self.set(&mut options, task, tasks)?;
+        task.check(&options).map_err(Stop::Refused)?;
+        Ok(options)
+    }
+
+    fn set(self, options: &mut Options, task: &dyn Task, tasks: &[&dyn Task]) -> Result<(), Stop> {
+        for (key, words) in self.0 {
+            let option = options::declared(&key, task, tasks).map_err(Stop::usage)?;
+            let flag = option.flag.unwrap_or(option.key);
+            options.set(option, words).map_err(|why| Stop::usage(format!("--{flag}: {why}")))?;
+        }
+        Ok(())
     }
 
     /// The options of `task`, one of `tasks`, for an answer and a start with these names.
@@ -66,11 +86,7 @@ impl TaskFlags {
     ) -> Result<Options, Stop> {
         let mut options = Options::default();
         (options.answer, options.start) = (answer.map(Into::into), start.map(Into::into));
-        for (key, words) in self.0 {
-            let option = options::declared(&key, task, tasks).map_err(Stop::usage)?;
-            let flag = option.flag.unwrap_or(option.key);
-            options.set(option, words).map_err(|why| Stop::usage(format!("--{flag}: {why}")))?;
-        }
+        self.set(&mut options, task, tasks)?;
         if let Some(answer) = answer {
             options.set_format_of(task, answer).map_err(Stop::usage)?;
         }

@@ -8,7 +8,7 @@ use super::attributes::Attributes;
 use super::names::Names;
 use super::options::Form;
 use super::shapes::{Point, Shapes, Topology, bounds};
-use super::{DualGraph, Regions};
+use super::{DualGraph, Regions, Tallies};
 
 /// In place of a district or a unit: none.
 pub(crate) const NOWHERE: u32 = u32::MAX;
@@ -17,6 +17,8 @@ pub(crate) const NOWHERE: u32 = u32::MAX;
 pub(crate) struct Instance {
     /// Its edges are the borders and the links.
     pub graph: DualGraph,
+    /// K. Where plans are only described it may be left open, and the graph's is then 1.
+    pub stated_count: Option<usize>,
     pub names: Names,
     /// The edges that are no borders, each with its lesser unit first, in order.
     pub links: Vec<(u32, u32)>,
@@ -39,6 +41,7 @@ pub(crate) struct Instance {
     pub seats: Option<Vec<u64>>,
     /// The area and the perimeter of each unit.
     pub sizes: Option<Vec<[f64; 2]>>,
+    pub tallies: Tallies,
     pub(super) layout: Layout,
     pub(super) attributes: Attributes,
     /// How plans are stored.

@@ -54,6 +54,12 @@ impl Instance {
         Ok(())
     }
 
+    /// The links that [`join_islands_by`](Self::join_islands_by) would add, for a map that serves
+    /// several plans. Each district that has one is whole.
+    pub fn own_island_links(&self, districts: &[u32]) -> impl Iterator<Item = (u32, u32)> + use<> {
+        self.links_within(districts).unwrap_or_default().into_iter().map(|(a, b, _)| (a, b))
+    }
+
     /// The old plan is not graded, and changes no link. This says what would let its islands stay.
     pub(super) fn warn_of_old_islands(&self, input: &Input) -> Result<(), Fault> {
         let links = self.old.as_ref().map_or(Ok(Vec::new()), |old| self.links_within(old))?;

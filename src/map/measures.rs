@@ -6,7 +6,6 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 
 use super::{Instance, NOWHERE, Plan, counted};
-use crate::Fault;
 use crate::search::Value;
 use crate::task::{Diagnosis, Measures};
 
@@ -14,7 +13,9 @@ use crate::task::{Diagnosis, Measures};
 pub(crate) struct PlanMeasures {
     /// In the order of the plan's labels.
     pub districts: Vec<District>,
-    /// The people on the map over its seats, which are K unless districts have several.
+    /// The map's seats: K unless districts have several, and the plan's districts if K is open.
+    pub seats: u64,
+    /// The people on the map over its seats.
     pub ideal: f64,
     /// Pairs of units that share a border and are in different districts.
     pub cut_edges: u64,
@@ -28,6 +29,8 @@ pub(crate) struct PlanMeasures {
     pub polsby_popper: Option<f64>,
     /// For each layer, each region that is split, with its districts.
     pub split_regions: Vec<Vec<(u32, Vec<u32>)>>,
+    /// The figures of `--votes`.
+    votes: Measures,
 }
 
 #[derive(Clone, Default)]
@@ -39,7 +42,7 @@ pub(crate) struct District {
     pub cut_edges: u64,
     /// The first unit of each of its connected pieces.
     pub pieces: Vec<usize>,
-    polsby_popper: Option<f64>,
+    pub polsby_popper: Option<f64>,
 }
 
 impl PlanMeasures {
@@ -47,6 +50,12 @@ impl PlanMeasures {
     pub fn ratio(&self) -> Option<Value> {
         let people = || self.districts.iter().map(|district| district.population);
         Some(Value::ratio(people().max()?, people().min().filter(|&least| least > 0)?))
+    }
+
+    /// The largest deviation above the ideal plus the largest below, as fractions.
+    fn overall_range(&self) -> f64 {
+        let each = self.districts.iter().map(|own| (own.population as f64 - own.ideal) / own.ideal);
+        each.clone().fold(0., f64::max) - each.fold(0., f64::min)
     }
 
     /// The JSON's `measures`.
@@ -59,20 +68,25 @@ impl PlanMeasures {
             ("deviation", Some(self.deviation.clone())),
             ("ratio", self.ratio()),
             ("polsby_popper", self.polsby_popper.map(Value::real)),
+            ("overall_range", Some(Value::real(self.overall_range()))),
         ];
-        all.into_iter().filter_map(|(name, value)| Some((name.into(), value?))).collect()
+        let known = all.into_iter().filter_map(|(name, value)| Some((name.into(), value?)));
+        known.chain(self.votes.clone()).collect()
     }
 }
 
 impl Instance {
+    /// The plan may leave units [`NOWHERE`].
     pub fn measure(&self, plan: &Plan) -> PlanMeasures {
         let (graph, of) = (&self.graph, &plan.districts);
         let mut districts = vec![District::default(); plan.labels.len()];
-        for first in graph.pieces(|a, b| of[a] == of[b]).1 {
+        for first in
+            graph.pieces(|a, b| of[a] == of[b]).1.into_iter().filter(|&at| of[at] != NOWHERE)
+        {
             districts[of[first] as usize].pieces.push(first);
         }
         let (mut perimeter, mut sizes) = (0., vec![[0., 0.]; districts.len()]);
-        for (unit, &own) in of.iter().enumerate() {
+        for (unit, &own) in of.iter().enumerate().filter(|(_, own)| **own != NOWHERE) {
             let (district, [area, around]) =
                 (&mut districts[own as usize], &mut sizes[own as usize]);
             district.population += graph.population[unit];
@@ -84,7 +98,7 @@ impl Instance {
                 let length = self.lengths.as_ref().map_or(0., |lengths| lengths[slot]);
                 if of[next as usize] == own {
                     *around -= length;
-                } else if !self.is_link(unit as u32, next) {
+                } else if of[next as usize] != NOWHERE && !self.is_link(unit as u32, next) {
                     district.cut_edges += 1;
                     perimeter += if unit < next as usize { length } else { 0. };
                 }
@@ -95,7 +109,8 @@ impl Instance {
             district.polsby_popper = score.filter(|score| around > 0. && score.is_finite());
         }
         let scores = Vec::from_iter(districts.iter().filter_map(|district| district.polsby_popper));
-        let (total, seats) = (graph.population.iter().sum::<u64>(), self.all_seats());
+        let total = graph.population.iter().sum::<u64>();
+        let seats = self.stated_count.map_or(districts.len() as u64, |_| self.all_seats());
         let ideal = total as f64 / seats as f64;
         for (district, own) in districts.iter_mut().zip(self.seats_of(plan)) {
             district.seats = own.unwrap_or(1);
@@ -111,6 +126,7 @@ impl Instance {
         let splits =
             split_regions.iter().flatten().map(|(_, districts)| districts.len() as u64 - 1).sum();
         PlanMeasures {
+            seats,
             ideal,
             cut_edges: districts.iter().map(|district| district.cut_edges).sum::<u64>() / 2,
             splits: (!self.layers.is_empty()).then_some(splits),
@@ -119,6 +135,7 @@ impl Instance {
             deviation,
             polsby_popper: (!scores.is_empty())
                 .then(|| scores.iter().sum::<f64>() / scores.len() as f64),
+            votes: self.tallies.vote_figures(of, districts.len()),
             districts,
             split_regions,
         }
@@ -146,7 +163,7 @@ impl Instance {
     pub(super) fn moved(&self, plan: &Plan) -> Option<u64> {
         let (old, places) = (self.old.as_ref()?, self.places(&plan.labels));
         let stays = |unit: usize| {
-            old[unit] != NOWHERE && old[unit] == places[plan.districts[unit] as usize]
+            old[unit] != NOWHERE && Some(&old[unit]) == places.get(plan.districts[unit] as usize)
         };
         Some(
             (0..old.len())
@@ -154,27 +171,6 @@ impl Instance {
                 .map(|unit| self.graph.population[unit])
                 .sum(),
         )
-    }
-
-    /// Refuses a plan unless it has K districts, each connected and none empty.
-    pub fn check(&self, plan: &Plan, measures: &PlanMeasures) -> Result<(), Fault> {
-        if plan.labels.len() != self.graph.districts {
-            return Err(plan.miscounted(self.graph.districts));
-        }
-        for (label, district) in plan.labels.iter().zip(&measures.districts) {
-            let fault = match district.pieces[..] {
-                [] => "is empty".into(),
-                [_] => continue,
-                [a, b, ref more @ ..] => {
-                    let count =
-                        if more.is_empty() { "two".into() } else { (more.len() + 2).to_string() };
-                    let (noun, a, b) = (self.noun(), self.names.of(a), self.names.of(b));
-                    format!("is in {count} pieces: {noun}s {a} and {b} do not touch")
-                }
-            };
-            return Err(Fault::new(format!("district {label} {fault}")));
-        }
-        Ok(())
     }
 
     /// The measures of any answer that can be read, with a line for each district and for each

@@ -2,7 +2,7 @@
 
 mod attributes;
 mod charset;
-mod draw;
+pub(crate) mod draw;
 mod graph;
 mod instance;
 mod islands;
@@ -11,6 +11,7 @@ mod measures;
 mod names;
 mod numbers;
 pub(crate) mod options;
+mod outline;
 mod plan;
 pub(crate) mod practice;
 mod read;
@@ -18,12 +19,18 @@ mod regions;
 mod remarks;
 mod rows;
 mod shapes;
+pub(crate) mod tallies;
+mod verdicts;
 
 pub(crate) use graph::{DualGraph, MOST_PEOPLE};
 pub(crate) use instance::{Instance, NOWHERE};
 pub(crate) use measures::PlanMeasures;
+pub(crate) use outline::{Compactness, Polygon};
 pub(crate) use plan::{Plan, heaviest_matching};
 pub(crate) use regions::Regions;
+pub(crate) use rows::harmless;
+pub(crate) use tallies::{Tallies, Tally};
+pub(crate) use verdicts::Verdict;
 
 /// `1 unit`, or `2 units`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {

@@ -87,9 +87,10 @@ pub(crate) const FORMAT: TaskOption = TaskOption::text("format", "FORM", "The fo
 macro_rules! with_map_options {
     ($($own:expr),*) => {{
         use $crate::map::options::*;
+        use $crate::map::tallies::{SHARE, SUM, VOTES};
         &[
             DISTRICTS, POPULATION, ID, LINKS, REGION, FROM, TABLE, TABLE_ID, LAYER, ENCODING,
-            ISLANDS, LEAST_BORDER, FORMAT, $($own),*
+            ISLANDS, LEAST_BORDER, FORMAT, SUM, SHARE, VOTES, $($own),*
         ]
     }};
 }

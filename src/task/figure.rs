@@ -21,6 +21,11 @@ impl Figure {
         Self { svg: format!("<img src=\"{address}\" alt=\"{label}\">"), caption }
     }
 
+    /// A table in place of a picture. Its markup goes into the page as it is.
+    pub(crate) fn table(caption: &str, markup: impl ToString) -> Self {
+        Self { svg: markup.to_string(), caption: caption.into() }
+    }
+
     /// No picture, and why.
     pub(crate) fn missing(caption: String) -> Self {
         Self { svg: String::new(), caption }

@@ -162,6 +162,8 @@ pub struct Options {
     pub(crate) answer: Option<PathBuf>,
     /// Whether that file is to be written, and not only read.
     pub(crate) writes_answer: bool,
+    /// Answers are graded or exported, and none is searched for.
+    pub(crate) only_describes: bool,
     /// What `--start` names.
     pub(crate) start: Option<PathBuf>,
 }

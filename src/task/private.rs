@@ -17,6 +17,13 @@ pub trait PrivateTask {
 impl PrivateTask for () {}
 
 /// The private half of a [`Problem`](super::Problem).
-pub trait PrivateProblem {}
+pub trait PrivateProblem {
+    /// The map and the rules of a task whose answers are plans.
+    #[cfg(feature = "built-in")]
+    #[allow(private_interfaces)]
+    fn rules(&self) -> Option<&dyn crate::export::Rules> {
+        None
+    }
+}
 
 impl PrivateProblem for () {}

@@ -9,6 +9,7 @@ mod configs;
 mod contest_tools;
 mod districts;
 mod elsewhere;
+mod export;
 mod external;
 mod graphs;
 mod kills;

@@ -13,14 +13,18 @@ fn fixture(name: &str) -> Work {
     work
 }
 
-/// Every key of every case is as in `expected`.
+/// Every key of every case is as in `expected`. An object may have gained keys.
 #[track_caller]
 fn assert_same(cases: &[Json], expected: &Json) {
     let expected = expected["cases"].as_array().unwrap();
     assert_eq!(cases.len(), expected.len());
     for (case, expected) in cases.iter().zip(expected) {
         for (key, value) in expected.as_object().unwrap() {
-            assert_eq!(case.get(key), Some(value), "{key} of {}", case["case"]);
+            let mut found = case.get(key).cloned();
+            if let Some(Json::Object(object)) = &mut found {
+                object.retain(|key, _| value.get(key).is_some());
+            }
+            assert_eq!(found.as_ref(), Some(value), "{key} of {}", case["case"]);
         }
     }
 }

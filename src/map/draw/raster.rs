@@ -1,6 +1,4 @@
-//! Maps without shapes, drawn cell by cell.
-
-use std::fmt::Write;
+//! Cells that stand in for the shapes of a map that has none.
 
 use crate::map::instance::are_degrees;
 use crate::map::{Instance, NOWHERE};
@@ -52,25 +50,4 @@ pub(super) fn spread(instance: &Instance, points: &[[f32; 2]]) -> (usize, Vec<u3
         }
     }
     (width, nearest.into_iter().map(|(_, unit)| unit).collect())
-}
-
-/// The path of each of `count` districts, whose cells these are.
-pub(super) fn paths(width: usize, cells: &[u32], count: usize) -> Vec<String> {
-    let mut paths = vec![String::new(); count];
-    for (y, row) in cells.chunks(width).enumerate() {
-        let mut x = 0;
-        for run in row.chunk_by(|a, b| a == b) {
-            if let Some(path) = paths.get_mut(run[0] as usize) {
-                _ = write!(path, "M{x} {y}h{0}v1h-{0}z", run.len());
-            }
-            x += run.len();
-        }
-    }
-    paths
-}
-
-/// The districts of each two cells that share a side.
-pub(super) fn touching(width: usize, cells: &[u32]) -> impl Iterator<Item = (u32, u32)> {
-    let beside = cells.chunks(width).flat_map(|row| row.windows(2)).map(|pair| (pair[0], pair[1]));
-    beside.chain(cells.iter().copied().zip(cells[width..].iter().copied()))
 }

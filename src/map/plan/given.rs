@@ -74,7 +74,7 @@ impl Instance {
         Ok(labels)
     }
 
-    fn in_attribute(&self, name: &str) -> Result<Plan, Fault> {
+    pub(super) fn in_attribute(&self, name: &str) -> Result<Plan, Fault> {
         from_column(&self.attributes.column(name)?, Assignment::new(&self.names, true))
     }
 

@@ -18,7 +18,7 @@ use super::attributes::Column;
 use super::options::Form;
 use super::read::archive;
 use super::rows::not_utf8;
-use super::{Instance, PlanMeasures, counted, json};
+use super::{Instance, NOWHERE, PlanMeasures, counted, json};
 use crate::search::Value;
 use crate::task::Grade;
 use crate::text::quote;
@@ -49,7 +49,8 @@ impl Plan {
     /// Says that the plan should have `wanted` districts.
     pub(super) fn miscounted(&self, wanted: usize) -> Fault {
         let mut sizes = Vec::from_iter(self.labels.iter().map(|label| (0, label)));
-        self.districts.iter().for_each(|&district| sizes[district as usize].0 += 1);
+        let assigned = self.districts.iter().filter(|&&district| district != NOWHERE);
+        assigned.for_each(|&district| sizes[district as usize].0 += 1);
         sizes.sort_by_key(|&(units, _)| units);
         let rarest = Vec::from_iter(sizes.iter().take(5).map(|(_, label)| quote(label.as_bytes())));
         Fault::new(format!(
@@ -74,11 +75,37 @@ impl Instance {
         self.with_water_shared(plan?)
     }
 
+    /// Reads a plan that is only to be described. It may have any labels, and leave units out.
+    pub fn read_any_plan(&self, answer: &[u8]) -> Result<Plan, Fault> {
+        self.read_plan(answer).or_else(|_| {
+            let plan = match answer.strip_prefix(ATTRIBUTE) {
+                Some(name) => self.in_attribute(&String::from_utf8_lossy(name))?,
+                None => self.read_partial_plan(answer)?,
+            };
+            let plan = Some(self.without_water(plan)).filter(|plan| !plan.labels.is_empty());
+            plan.ok_or_else(|| Fault::new("the plan gives no unit a district"))
+        })
+    }
+
+    /// The old plan, if there is one.
+    pub fn old_as_plan(&self) -> Option<Plan> {
+        let districts = self.old.clone()?;
+        let last = districts.iter().filter(|&&own| own != NOWHERE).max()?;
+        let labels = self.labels[..=*last as usize].to_vec();
+        Some(Plan { districts, labels, form: Form::Attribute, water: 0, is_spaced: false })
+    }
+
+    /// A table of each unit's id and district.
+    pub fn assignment_table(&self, plan: &Plan) -> Vec<u8> {
+        table::write(&plan.districts, &plan.labels, &self.names)
+    }
+
     /// What we write is known by its exact form. Only another program's has to be recognised.
     fn read_answer_file(&self, bytes: &[u8]) -> Result<Plan, Fault> {
         let assignment = || Assignment::new(&self.names, false);
         let own_table = || self.reads_table.then(|| table::as_written(bytes, assignment()))?;
-        let own_list = || self.keeps_labels.then(|| list::as_written(bytes, self, assignment()))?;
+        let has_any_labels = self.keeps_labels || self.stated_count.is_none();
+        let own_list = || has_any_labels.then(|| list::as_written(bytes, self, assignment()))?;
         if let Some(plan) = own_table().or_else(own_list) {
             return Ok(plan);
         }
@@ -86,8 +113,7 @@ impl Instance {
         if is_json(text) {
             return geojson::read(text, self, assignment());
         }
-        if let Some(plan) =
-            self.keeps_labels.then(|| list::labels(text, self, assignment())).flatten()
+        if let Some(plan) = has_any_labels.then(|| list::labels(text, self, assignment())).flatten()
         {
             return Ok(plan);
         }
@@ -142,7 +168,8 @@ impl Instance {
         measures: &PlanMeasures,
         answer: &[u8],
     ) -> Grade {
-        let labels = if self.keeps_labels { &plan.labels } else { &self.labels };
+        let renumbers = !self.keeps_labels && self.stated_count.is_some();
+        let labels = if renumbers { &self.labels } else { &plan.labels };
         let grade = Grade { measures: measures.named(), ..Grade::new(value) };
         let plain = match (self.form, self.layout.shapes()) {
             (Form::Table, _) => table::write(&plan.districts, labels, &self.names),
@@ -154,7 +181,7 @@ impl Instance {
                 "the plan marks {} as water in no district; each is counted with a district near it",
                 counted(plan.water, "unit")
             )),
-            (Form::List, Form::List) if plan.labels[0] == "0" && !self.keeps_labels => {
+            (Form::List, Form::List) if plan.labels[0] == "0" && renumbers => {
                 Some("the answer counts districts from 0, not from 1".into())
             }
             (Form::List, Form::List) => return grade.with_plain(plain, answer),

@@ -28,8 +28,8 @@ pub(super) fn write(plan: &[u32], labels: &[String], names: &Names) -> Vec<u8> {
     // Writing to memory cannot fail.
     _ = table.write_record([&*harmless(&id_heading(names)), "district"]);
     for (unit, &district) in plan.iter().enumerate() {
-        _ = table
-            .write_record([&*harmless(&names.of(unit)), &*harmless(&labels[district as usize])]);
+        let label = labels.get(district as usize).map_or("", String::as_str);
+        _ = table.write_record([&*harmless(&names.of(unit)), &*harmless(label)]);
     }
     table.into_inner().unwrap_or_default()
 }

@@ -26,7 +26,7 @@ use super::attributes::Attributes;
 use super::instance::Layout;
 use super::names::Names;
 use super::options::{Form, MapOptions};
-use super::{DualGraph, Instance, MOST_PEOPLE, json, some_of};
+use super::{DualGraph, Instance, MOST_PEOPLE, Tallies, json, some_of};
 use crate::task::Input;
 use crate::text::quote;
 use crate::{Fault, text};
@@ -137,7 +137,10 @@ impl Instance {
             file.offsets.clear();
         }
         let units = units::read(&file, &names, input, options)?;
-        let districts = districts(file.districts, options.districts, &units.population)?;
+        let stated_count = file.districts.or(options.districts);
+        let is_open = stated_count.is_none() && input.options.only_describes;
+        let asked = if is_open { Some(1) } else { options.districts };
+        let districts = districts(file.districts, asked, &units.population)?;
         let links = options.links.iter().map(|link| names.link(link));
         let links = links.collect::<Result<Vec<_>, _>>()?;
 
@@ -182,6 +185,8 @@ impl Instance {
             labels: Vec::new(),
             given_labels: 0,
             keeps_labels: false,
+            tallies: Tallies::default(),
+            stated_count,
             graph,
             names,
             links,
@@ -195,7 +200,10 @@ impl Instance {
         instance.label_by_old_plan(options.from.as_deref(), input)?;
         instance.join_islands_as_planned(input)?;
         instance.warn_of_old_islands(input)?;
-        pieces::check(&instance)?.into_iter().for_each(|warning| input.warn(warning));
+        instance.tallies = Tallies::read(&instance, input)?;
+        if !is_open {
+            pieces::check(&instance)?.into_iter().for_each(|warning| input.warn(warning));
+        }
         Ok(instance)
     }
 }

@@ -22,6 +22,8 @@ pub(in crate::map) struct Topology {
     pub overlaps: Vec<(u32, u32)>,
     /// Each unit's area in km² and perimeter in km.
     pub sizes: Vec<[f64; 2]>,
+    /// How far apart two sides may be and still be one border.
+    pub slack: f64,
     /// Whether some units meet across the 180th meridian.
     pub wraps: bool,
 }
@@ -50,7 +52,8 @@ impl Topology {
             }
         }
         let (seams, overlaps) = (Vec::new(), Vec::new());
-        let mut topology = Self { across, seams, borders, overlaps, sizes, wraps };
+        let mut topology =
+            Self { across, seams, borders, overlaps, sizes, slack: slack(shapes), wraps };
         topology.follow(shapes, &loose)?;
         topology.borders.sort_by_key(|border| border.0);
         topology.borders.dedup_by(|next, kept| {
@@ -66,7 +69,7 @@ impl Topology {
     fn follow(&mut self, shapes: &Shapes, loose: &[usize]) -> Result<(), Fault> {
         let index = Index::new(loose.iter().map(|&at| (Hull::of(&shapes.segment(at)), at as u32)));
         let Self { borders, seams, overlaps, .. } = self;
-        let (slack, mut allowance) = (slack(shapes), Allowance::new(shapes));
+        let (slack, mut allowance) = (self.slack, Allowance::new(shapes));
         let rings = shapes.rings.iter().map(|ring| &shapes.points[ring.points.clone()]);
         let locator = Locator::new(rings.collect());
         let (mut marks, mut near, mut inside) = (Vec::new(), Vec::new(), Vec::new());

@@ -13,7 +13,7 @@ const LEAF: usize = 6;
 
 /// Holds a thing twice over: in a box, and within `radius` of the line along its `axis`.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Hull {
+pub(in crate::map) struct Hull {
     bounds: [Point; 2],
     axis: [Point; 2],
     radius: f64,
@@ -78,7 +78,7 @@ fn beside([a, b]: [Point; 2], other: [Point; 2]) -> f64 {
 }
 
 /// Items, each with a hull and a number, in a balanced tree of groups.
-pub(super) struct Index {
+pub(in crate::map) struct Index {
     items: Vec<(Hull, u32)>,
     /// The first group has all items. Group `g` has the halves `2g + 1` and `2g + 2`.
     hulls: Vec<Hull>,
@@ -86,7 +86,7 @@ pub(super) struct Index {
 
 /// A group of the tree, and the places of its items.
 #[derive(Clone)]
-pub(super) struct Group {
+pub(in crate::map) struct Group {
     pub number: usize,
     places: Range<usize>,
 }

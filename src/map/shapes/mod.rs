@@ -15,6 +15,7 @@ use std::ops::Range;
 
 pub(super) use borders::Topology;
 pub(super) use crs::{Crs, StatedCrs};
+pub(super) use index::{Hull, Index};
 pub(super) use islands::Link;
 
 use super::NOWHERE;

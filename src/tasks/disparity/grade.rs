@@ -3,7 +3,7 @@
 use num_traits::ToPrimitive;
 
 use crate::Fault;
-use crate::map::{Instance, Plan, PlanMeasures};
+use crate::map::{Instance, Plan, PlanMeasures, Verdict};
 use crate::search::Value;
 
 /// D, the largest district over the smallest, if the plan obeys the rules.
@@ -12,11 +12,18 @@ pub(super) fn disparity(
     plan: &Plan,
     measures: &PlanMeasures,
 ) -> Result<Value, Fault> {
-    instance.check(plan, measures)?;
-    measures.ratio().ok_or_else(|| {
-        let deserted = measures.districts.iter().position(|district| district.population == 0);
-        Fault::new(format!("district {} has no voters", plan.labels[deserted.unwrap_or(0)]))
-    })
+    match verdicts(instance, plan, measures).into_iter().find_map(|rule| rule.breach) {
+        Some(breach) => Err(Fault::new(breach)),
+        None => Ok(measures.ratio().expect("every district has voters")),
+    }
+}
+
+pub(super) fn verdicts(instance: &Instance, plan: &Plan, measures: &PlanMeasures) -> Vec<Verdict> {
+    let deserted = measures.districts.iter().position(|district| district.population == 0);
+    let breach = deserted.map(|at| format!("district {} has no voters", plan.labels[at]));
+    let mut verdicts = instance.verdicts(plan, measures);
+    verdicts.push(Verdict::new("Each district has voters.", breach));
+    verdicts
 }
 
 /// ⌊20 · ((Y − D) / (Y − X))²⌋, held between 0 and 20.

@@ -7,11 +7,13 @@ mod grade;
 mod solve;
 
 use crate::Fault;
-use crate::map::Instance;
+use crate::export::{self, Review, Rules};
 use crate::map::options::{self, MapOptions};
+use crate::map::{Instance, Plan, PlanMeasures};
 use crate::search::{Goal, Parameter, Search, Value};
 use crate::task::{
-    Diagnosis, Family, Figure, Grade, Input, Options, Points, Problem, Rejection, Task, TaskOption,
+    Diagnosis, Family, Figure, Grade, Input, Options, Points, PrivateProblem, Problem, Rejection,
+    Task, TaskOption,
 };
 
 const X: TaskOption = TaskOption::number("x", "X", "The D that earns full marks").cosmetic();
@@ -104,7 +106,7 @@ impl Problem for Districting {
     }
 
     fn figures(&self, answer: &[u8]) -> Vec<Figure> {
-        self.instance.figures(answer)
+        export::figures(self, answer)
     }
 
     fn named_answer(&self, name: &str) -> Option<Vec<u8>> {
@@ -127,6 +129,30 @@ impl Problem for Districting {
         match &self.scoring {
             Some([x, y]) => Points::Exact(value.map_or(0, |d| grade::points(d, x, y))),
             None => Points::Unknown,
+        }
+    }
+
+    fn private(&self) -> &dyn PrivateProblem {
+        self
+    }
+}
+
+impl PrivateProblem for Districting {
+    fn rules(&self) -> Option<&dyn Rules> {
+        Some(self)
+    }
+}
+
+impl Rules for Districting {
+    fn map(&self) -> &Instance {
+        &self.instance
+    }
+
+    fn review(&self, plan: &Plan, measures: &PlanMeasures) -> Review {
+        Review {
+            has_tolerance: false,
+            rules: grade::verdicts(&self.instance, plan, measures),
+            measures: measures.named(),
         }
     }
 }

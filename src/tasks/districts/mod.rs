@@ -12,11 +12,12 @@ use tolerance::TOLERANCE;
 use window::Window;
 
 use crate::Fault;
+use crate::export::{self, Rules};
 use crate::map::{Instance, options};
 use crate::search::{Goal, Parameter, Search, Value};
 use crate::task::{
-    Diagnosis, Family, Figure, Grade, Input, Options, PrivateTask, Problem, Rejection, Task,
-    TaskOption,
+    Diagnosis, Family, Figure, Grade, Input, Options, PrivateProblem, PrivateTask, Problem,
+    Rejection, Task, TaskOption,
 };
 
 pub(crate) struct Districts;
@@ -33,7 +34,7 @@ impl Task for Districts {
     fn read(&self, input: &Input) -> Result<Box<dyn Problem>, Fault> {
         // The map first: what is wrong with it is the more useful to hear.
         let problem = Districting::read(input)?;
-        if problem.criteria.tolerance.is_none() {
+        if problem.criteria.tolerance.is_none() && !input.options.only_describes {
             return Err(Fault::new(format!(
                 "there is no tolerance. Give --tolerance, or `tolerance` in a config: {}",
                 tolerance::FORMS
@@ -117,7 +118,7 @@ impl Problem for Districting {
     }
 
     fn figures(&self, answer: &[u8]) -> Vec<Figure> {
-        self.map.figures(answer)
+        export::figures(self, answer)
     }
 
     fn format_value(&self, value: &Value) -> String {
@@ -151,5 +152,15 @@ impl Problem for Districting {
 
     fn facts(&self) -> serde_json::Map<String, serde_json::Value> {
         self.map.facts()
+    }
+
+    fn private(&self) -> &dyn PrivateProblem {
+        self
+    }
+}
+
+impl PrivateProblem for Districting {
+    fn rules(&self) -> Option<&dyn Rules> {
+        Some(self)
     }
 }

@@ -3,16 +3,23 @@
 use super::criteria::Graded;
 use super::{Districting, Window, tolerance};
 use crate::Fault;
-use crate::map::{Plan, PlanMeasures, counted};
+use crate::export::{Review, Rules};
+use crate::map::{Instance, NOWHERE, Plan, PlanMeasures, Verdict};
 use crate::search::Value;
 use crate::task::Measures;
 
-/// One rule, and what a plan makes of it.
-pub(crate) struct Verdict {
-    /// What the rule asks, in one sentence.
-    pub asks: String,
-    /// How the plan breaks it, and by how much.
-    pub breach: Option<String>,
+impl Rules for Districting {
+    fn map(&self) -> &Instance {
+        &self.map
+    }
+
+    fn review(&self, plan: &Plan, measures: &PlanMeasures) -> Review {
+        Review {
+            has_tolerance: self.criteria.tolerance.is_some(),
+            rules: self.verdicts(plan, measures),
+            measures: self.named_measures(plan, measures),
+        }
+    }
 }
 
 impl Districting {
@@ -22,22 +29,26 @@ impl Districting {
 
     /// Every rule: the districts' count and contiguity, their labels, the tolerance, the rules
     /// that name units, and the limits.
-    pub(crate) fn verdicts(&self, plan: &Plan, measures: &PlanMeasures) -> Vec<Verdict> {
+    pub(super) fn verdicts(&self, plan: &Plan, measures: &PlanMeasures) -> Vec<Verdict> {
         let (criteria, graded) = (&self.criteria, &self.graded(plan, measures));
-        let districts = counted(self.map.graph.districts, "district");
-        let mut verdicts = vec![Verdict {
-            asks: format!("The plan has {districts}, each in one piece."),
-            breach: self.map.check(plan, measures).err().map(|fault| fault.to_string()),
-        }];
+        let mut verdicts = self.map.verdicts(plan, measures);
         verdicts.extend(self.seats_verdict(plan));
         verdicts.extend(self.tolerance_verdict(plan, measures));
+        if plan.districts.contains(&NOWHERE) {
+            if criteria.rules().next().is_some() || !criteria.limits.is_empty() {
+                verdicts[0].asks +=
+                    " Until then, limits and rules that name units are not checked.";
+            }
+            return verdicts;
+        }
+        verdicts
+            .extend(criteria.rules().map(|rule| Verdict::new(rule.asks(), rule.breach(graded))));
         verdicts.extend(
-            criteria.rules().map(|rule| Verdict { asks: rule.asks(), breach: rule.breach(graded) }),
+            criteria
+                .limits
+                .iter()
+                .map(|limit| limit.verdict(&criteria.measures[limit.measure], graded)),
         );
-        verdicts.extend(criteria.limits.iter().map(|limit| {
-            let measure = &criteria.measures[limit.measure];
-            Verdict { asks: limit.asks(measure), breach: limit.breach(measure, graded) }
-        }));
         verdicts
     }
 
@@ -61,6 +72,9 @@ impl Districting {
     /// that is asked for has the very value that plans are compared by.
     pub(super) fn named_measures(&self, plan: &Plan, measures: &PlanMeasures) -> Measures {
         let (mut all, graded) = (measures.named(), &self.graded(plan, measures));
+        if plan.districts.contains(&NOWHERE) {
+            return all;
+        }
         for (place, measure) in self.criteria.measures.iter().enumerate() {
             match all.iter_mut().find(|(key, _)| *key == measure.key()) {
                 Some((_, value)) if place < self.criteria.asked => *value = measure.of(graded),
@@ -77,6 +91,7 @@ impl Districting {
         let each = Vec::from_iter(each.map(|(label, seats)| format!("{label} has {seats}")));
         let stranger = self.map.seats_of(plan).zip(&plan.labels).find(|(seats, _)| seats.is_none());
         Some(Verdict {
+            limit: None,
             asks: format!("Each district has its seats: {}.", each.join(", ")),
             breach: stranger.map(|(_, label)| format!("--seats gives district {label} no seats")),
         })
@@ -84,11 +99,12 @@ impl Districting {
 
     fn tolerance_verdict(&self, plan: &Plan, measures: &PlanMeasures) -> Option<Verdict> {
         let tolerance = self.criteria.tolerance.as_ref()?;
+        let ideal = |seats| self.ideal(seats, measures.seats);
         let mut misses = Vec::new();
         for same in Vec::from_iter(measures.districts.iter().zip(&plan.labels))
             .chunk_by(|a, b| a.0.seats == b.0.seats)
         {
-            let window = self.window(same[0].0.seats);
+            let window = tolerance.window(&ideal(same[0].0.seats), self.people);
             let each =
                 same.iter().map(|&(district, label)| (district.population as i64, window, label));
             misses.extend(each.filter(|&(people, ..)| !window.holds(people)));
@@ -104,13 +120,14 @@ impl Districting {
             format!("district {label} has {people} people, but must have from {lo} to {hi} (the plan would meet a tolerance of {needed}){more}")
         });
         Some(Verdict {
+            limit: None,
             asks: format!("Each district is within {tolerance} of its ideal population."),
             breach,
         })
     }
 
-    fn ideal(&self, seats: u64) -> Value {
-        Value(Value::ratio(self.people, self.map.all_seats()).0 * Value::whole(seats).0)
+    fn ideal(&self, seats: u64, all_seats: u64) -> Value {
+        Value(Value::ratio(self.people, all_seats).0 * Value::whole(seats).0)
     }
 
     /// The populations that a district of so many `seats` may have.
@@ -119,12 +136,15 @@ impl Districting {
         self.criteria
             .tolerance
             .as_ref()
-            .map_or(any, |own| own.window(&self.ideal(seats), self.people))
+            .map_or(any, |own| own.window(&self.ideal(seats, self.map.all_seats()), self.people))
     }
 
     pub(super) fn needed_tolerance(&self, measures: &PlanMeasures) -> String {
         tolerance::needed(
-            measures.districts.iter().map(|own| (own.population, self.ideal(own.seats))),
+            measures
+                .districts
+                .iter()
+                .map(|own| (own.population, self.ideal(own.seats, measures.seats))),
         )
     }
 }

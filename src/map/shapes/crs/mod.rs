@@ -80,12 +80,10 @@ impl Crs {
     }
 
     /// Its well-known text, unless the file gave only a code.
-    #[allow(dead_code)]
     pub fn wkt(&self) -> Option<&str> {
         self.wkt.as_deref().or(self.name.is_none().then_some(WGS_84))
     }
 
-    #[allow(dead_code)]
     pub fn epsg(&self) -> Option<u32> {
         self.name.as_deref()?.strip_prefix("urn:ogc:def:crs:EPSG::")?.parse().ok()
     }

@@ -5,6 +5,7 @@ use num_traits::ToPrimitive;
 use super::Graded;
 use super::measure::{Named, Spelt};
 use crate::Fault;
+use crate::map::Verdict;
 use crate::search::{Goal, Value};
 use crate::task::options::Kind;
 use crate::task::{Options, TaskOption};
@@ -86,12 +87,16 @@ impl Limit {
         Ok(Self { text, measure: place, value, count })
     }
 
-    pub fn asks(&self, named: &Named) -> String {
+    pub fn verdict(&self, named: &Named, plan: &Graded) -> Verdict {
         let side = if named.spelling.goal == Goal::Min { "most" } else { "least" };
-        format!("The measure {} is at {side} {}.", named.name, self.value)
+        Verdict {
+            asks: format!("The measure {} is at {side} {}.", named.name, self.value),
+            breach: self.breach(named, plan),
+            limit: Some((named.key(), side, self.value.to_f64())),
+        }
     }
 
-    pub fn breach(&self, named: &Named, plan: &Graded) -> Option<String> {
+    fn breach(&self, named: &Named, plan: &Graded) -> Option<String> {
         let own = named.of(plan);
         let miss = Value(num_traits::Signed::abs(&(&own.0 - &self.value.0)));
         let is_missed = named.spelling.goal.prefers(&self.value, &own);

@@ -24,7 +24,7 @@ pub(super) fn read(map: &mut Instance, input: &Input) -> Result<Vec<Lock>, Fault
         let labels = Vec::from_iter(locks.iter().flat_map(|lock| lock.labels.labels.clone()));
         let (count, districts) =
             (BTreeSet::from_iter(map.name_districts(&labels)).len(), map.graph.districts);
-        if count > districts {
+        if count > districts && map.stated_count.is_some() {
             let labels = some_of(labels.iter().map(|label| format!("{label:?}")), labels.len());
             return Err(Fault::new(format!(
                 "--lock names {count} districts, but there are {districts}: {labels}"
