@@ -46,6 +46,7 @@ bench: build ## Measure the tasks beside the peers that are installed; GRAPHS ad
 	$(PYTHON) scripts/bench/districts.py --bin $(ANSMITH) $(GRAPHS)
 	$(PYTHON) scripts/bench/island.py --bin $(ANSMITH)
 	$(PYTHON) scripts/bench/workbench.py --bin $(ANSMITH)
+	$(PYTHON) scripts/bench/tuning.py --bin $(ANSMITH)
 	$(PYTHON) scripts/bench/shapes.py --bin $(ANSMITH)
 
 test: ## Run all tests that need nothing but Rust

@@ -7,7 +7,7 @@ use super::try_solvers::difference;
 use super::{Status, Stop, Tasks, print, runs, summary};
 use crate::config::settings::unknown;
 use crate::pipeline::workbench::{
-    self, Comparison, Explanation, Group, StoredBests, json_score, percent, show_figure,
+    self, Comparison, Explanation, Group, StoredBests, json_score, percent, show_change,
     show_result,
 };
 use crate::store::{RecordedRun, Score};
@@ -69,11 +69,11 @@ impl Compare {
             }
             return print::json(&json).map(|()| Status::Done);
         }
-        let names = &names(runs);
+        let names = &workbench::pair_names(runs);
         let listed = if self.all { usize::MAX } else { MOST_LISTED };
         let mut parts = vec![case_table(names, comparison, bests, listed)];
         parts.extend(by.as_ref().map(|(name, groups)| group_table(name, groups)));
-        parts.push(verdict(names, comparison, &differences));
+        parts.push(comparison.verdict(names, &differences));
         parts.extend(explanation.filter(|_| by.is_none()).as_ref().map(explain));
         print::result(&parts.join("\n\n")).map(|()| Status::Done)
     }
@@ -109,21 +109,6 @@ fn as_json(
     })
 }
 
-/// A label that is a number could be taken for another run's.
-fn names(runs: [&RecordedRun; 2]) -> [String; 2] {
-    runs.map(|run| match run.label.as_ref().filter(|label| label.parse::<u64>().is_err()) {
-        label if runs[0].solver != runs[1].solver => {
-            format!("{}:{}", label.unwrap_or(&run.number.to_string()), run.solver)
-        }
-        Some(label) if runs[0].label != runs[1].label => label.clone(),
-        _ => format!("run {}", run.number),
-    })
-}
-
-fn points(change: f64) -> String {
-    format!("{:+.3}%", 100. * change)
-}
-
 /// The first `listed` cases that differ, and the totals.
 fn case_table(
     [a, b]: &[String; 2],
@@ -137,14 +122,20 @@ fn case_table(
     let more = (more > 0).then(|| vec![format!("{more} more (--all)")]);
     let moved = cases.iter().filter(|pair| pair.change != 0.).take(listed).map(|pair| {
         let by = difference(pair.a.score.as_ref(), pair.b.score.as_ref());
-        vec![pair.a.case.clone(), show_result(pair.a), show_result(pair.b), by, points(pair.change)]
+        vec![
+            pair.a.case.clone(),
+            show_result(pair.a),
+            show_result(pair.b),
+            by,
+            show_change(pair.change),
+        ]
     });
     let sides = [0, 1].map(|side| Vec::from_iter(cases.iter().map(|pair| [pair.a, pair.b][side])));
     let totals = sides.each_ref().map(|side| workbench::total(side.iter().flat_map(|c| &c.score)));
     let [old, new] = totals.map(|total| total.map(Score::Number));
     let show = |total: &Option<Score>| total.as_ref().map_or("-".into(), Score::to_string);
     let by = difference(old.as_ref(), new.as_ref());
-    let total = vec!["total".into(), show(&old), show(&new), by, points(*change)];
+    let total = vec!["total".into(), show(&old), show(&new), by, show_change(*change)];
     let means =
         sides.map(|side| percent(workbench::mean(side.iter().filter_map(|c| bests.relative(c)))));
     let means = ["relative score".into()].into_iter().chain(means).collect();
@@ -153,57 +144,10 @@ fn case_table(
 }
 
 fn group_table(name: &str, groups: &[Group]) -> String {
-    let heading = [name, "cases", "wins", "losses", "relative"].map(String::from).to_vec();
-    let rows = groups.iter().map(|Group { least, most, cases, wins, losses, change }| {
-        let values = match least {
-            serde_json::Value::Null => "none".into(),
-            _ if least == most => show_figure(least),
-            _ => format!("{least} to {most}"),
-        };
-        vec![values, cases.to_string(), wins.to_string(), losses.to_string(), points(*change)]
-    });
-    summary::table([heading].into_iter().chain(rows).collect(), 1..5)
+    let rows = [Group::heading(name)].into_iter().chain(groups.iter().map(Group::row));
+    summary::table(rows.collect(), 1..5)
 }
 
-fn explain(Explanation { feature, p_value, groups }: &Explanation) -> String {
-    let table = group_table(feature, groups);
-    format!("The change depends on {feature}, by more than chance ({}):\n{table}", show_p(*p_value))
-}
-
-fn show_p(p_value: f64) -> String {
-    if p_value < 0.001 { "p < 0.001".into() } else { format!("p = {p_value:.3}") }
-}
-
-fn verdict([a, b]: &[String; 2], comparison: &Comparison, differences: &[String]) -> String {
-    let Comparison { wins, losses, left_out, other_checker, change, p_value, noise, cases } =
-        comparison;
-    let meaning = match (noise, *change > 0.) {
-        _ if wins + losses == 0 => "The two have the same score on every case.".into(),
-        (true, _) if wins + losses < 6 => {
-            format!(
-                "The difference could be noise (p = {p_value:.3}): it takes six cases that differ to tell."
-            )
-        }
-        (true, _) => format!("The difference could be noise (p = {p_value:.3})."),
-        (false, better) => {
-            let word = if better { "better" } else { "worse" };
-            format!("{b} is {word}, by more than noise ({}).", show_p(*p_value))
-        }
-    };
-    let left_out = match left_out {
-        0 => String::new(),
-        count => format!(" Left out: {count} that only one run has, or whose input has changed."),
-    };
-    let ties = cases.len() - wins - losses;
-    let mut lines = vec![format!(
-        "Against {a}, {b} wins {wins} cases, loses {losses} and ties {ties}; those that moved most \
-         are listed first.{left_out}"
-    )];
-    lines
-        .extend((!differences.is_empty()).then(|| format!("Changed: {}.", differences.join(", "))));
-    lines.extend((*other_checker > 0).then(|| {
-        format!("The checker changed between the two, which may itself move {other_checker} cases.")
-    }));
-    lines.push(meaning);
-    lines.join("\n")
+fn explain(explanation: &Explanation) -> String {
+    format!("{}:\n{}", explanation.claim(), group_table(&explanation.feature, &explanation.groups))
 }

@@ -8,8 +8,12 @@ use super::progress::Progress;
 use super::{Status, Stop, Tasks, print, summary};
 use crate::Fault;
 use crate::config::{Overrides, edit, time};
-use crate::pipeline::tune::{TrialSummary, Tuning, TuningResult};
+use crate::pipeline::tune::{ScoreKind, TrialSummary, Tuning, TuningBudget, TuningResult};
+use crate::pipeline::workbench::show_settings;
 use crate::search::Value;
+
+/// Of more candidates or cases, only so many are listed.
+const MOST_LISTED: usize = 10;
 
 /// Search the ranges in a config's [tune] table for better parameters
 #[derive(clap::Args)]
@@ -19,8 +23,17 @@ pub(super) struct Tune {
     /// The job config
     config: PathBuf,
     /// The time for the whole tuning, counting what an interrupted one has had
-    #[arg(long, value_name = "T", value_parser = time::parse)]
-    time: Duration,
+    #[arg(long, value_name = "T", value_parser = time::parse, required_unless_present = "trials")]
+    time: Option<Duration>,
+    /// The most trials, counted likewise; without --time, each has its whole time
+    #[arg(long, value_name = "N")]
+    trials: Option<u64>,
+    /// What a setting is judged by
+    #[arg(long, value_enum, default_value_t)]
+    score: ScoreKind,
+    /// List every candidate and case
+    #[arg(long)]
+    all: bool,
     /// Put the winner into the config, unless its lead is noise
     #[arg(long)]
     write: bool,
@@ -56,10 +69,11 @@ impl Tune {
     pub fn run(self, tasks: &Tasks) -> Result<Status, Stop> {
         let overrides = Overrides { seed: self.seed, ..Overrides::default() };
         let job = &tasks.jobs(std::slice::from_ref(&self.config), &overrides, &self.only)?[0];
-        let tuning = Tuning::new(job, self.solver.as_deref(), self.per_case)
+        let tuning = Tuning::new(job, self.solver.as_deref(), self.per_case, self.score)
             .map_err(|cause| Stop::Refused(Fault::at(&job.path, cause)))?;
         self.threads.start();
-        let Some(results) = tuning.run(self.time, &Progress::new()).map_err(Stop::Failed)? else {
+        let budget = TuningBudget { time: self.time, trials: self.trials };
+        let Some(results) = tuning.run(budget, &Progress::new()).map_err(Stop::Failed)? else {
             print::message("interrupted; the same command resumes the tuning");
             return Ok(Status::Done);
         };
@@ -79,7 +93,11 @@ impl Tune {
             (true, false) => print::json(&tuned[0])?,
             (false, true) => print::result(&self.by_case(&tuned))?,
             (false, false) => {
-                let parts = [settings(result), figures(result), self.conclusion(result)];
+                let listed = if self.all { usize::MAX } else { MOST_LISTED };
+                let tables = [candidates(result, listed), figures(result, listed)];
+                let parts = Vec::from_iter(
+                    tables.into_iter().flatten().chain([settings(result), self.conclusion(result)]),
+                );
                 print::result(&parts.join("\n\n"))?;
             }
         }
@@ -88,19 +106,19 @@ impl Tune {
 
     fn by_case(&self, tuned: &[Tuned]) -> String {
         let heading =
-            ["case", "current, mean", "winner, mean", "won", "lost", "tied", "winner", ""];
+            ["case", "current, mean", "challenger, mean", "won", "lost", "tied", "winner", ""];
         let rows = tuned.iter().map(|Tuned { case, result, written }| {
-            let means = result.cases.first().map(|own| [show(&own.current), show(&own.winner)]);
+            let means = result.cases.first().map(|own| [show(&own.current), show(&own.challenger)]);
             let counts = [result.wins, result.losses, result.ties].map(|count| count.to_string());
-            let winner = result.winner.iter().map(|(name, value)| format!("{name} = {value}"));
             let meaning = match (result.noise, written) {
+                (true, _) if result.winner == result.current => "current",
                 (true, _) => "noise",
                 (false, true) => "better, and written",
                 (false, false) => "better",
             };
             let mut row = vec![case.unwrap_or_default().to_owned()];
             row.extend(means.unwrap_or(["-".into(), "-".into()]).into_iter().chain(counts));
-            row.extend([Vec::from_iter(winner).join(", "), meaning.into()]);
+            row.extend([show_settings(&result.winner), meaning.into()]);
             row
         });
         let rows = [heading.map(String::from).to_vec()].into_iter().chain(rows);
@@ -109,29 +127,18 @@ impl Tune {
             false => "",
         };
         let table = summary::table(rows.collect(), 1..6);
-        format!("{table}\n\nEach winner met its case's current settings on fresh seeds.{advice}")
+        format!(
+            "{table}\n\nEach challenger met its case's current settings on fresh seeds.{advice}"
+        )
     }
 
     fn conclusion(&self, result: &TuningResult) -> String {
-        let TuningResult { wins, losses, ties, p_value, .. } = result;
-        let meaning = match (result.noise, self.write) {
-            _ if wins + losses + ties == 0 => {
-                "Nothing was compared, so any difference is noise: every case is solved at once, \
-                 or the time is too short. The config is unchanged."
-                    .into()
-            }
-            (true, _) => {
-                "Any lead is noise. Keep the current settings; the config is unchanged.".into()
-            }
-            (false, true) => {
-                format!("The winner is better, and is now in {}.", self.config.display())
-            }
-            (false, false) => "The winner is better. --write would put it into the config.".into(),
+        let outcome = match (result.noise, self.write) {
+            (true, _) => "The config is unchanged.".into(),
+            (false, true) => format!("It is now in {}.", self.config.display()),
+            (false, false) => "--write would put it into the config.".into(),
         };
-        format!(
-            "On fresh seeds the winner won {wins} trials, lost {losses} and tied {ties} \
-             (sign test, p = {p_value:.3}).\n{meaning}"
-        )
+        format!("{} {outcome}", result.verdict())
     }
 }
 
@@ -142,20 +149,43 @@ fn settings(result: &TuningResult) -> String {
     summary::table([heading].into_iter().chain(rows).collect(), 1..3)
 }
 
+/// The first `listed`, and the current settings.
+fn candidates(result: &TuningResult, listed: usize) -> Option<String> {
+    let (heading, rows) = result.candidate_table(listed);
+    let (all, shown, columns) = (result.candidates.len(), rows.len(), heading.len());
+    let table = summary::table([heading].into_iter().chain(rows).collect(), 1..columns - 1);
+    let more = if shown < all { format!(" --all lists all {all}.") } else { String::new() };
+    (all > 0).then(|| format!("{table}\n{}{more}", TuningResult::ORDER))
+}
+
 fn show(trials: &TrialSummary) -> String {
     let mean = trials.objective.and_then(|mean| format!("{mean:.9}").parse::<Value>().ok());
     let none = if trials.solved > 0 { "accepted" } else { "no answer" };
     let mean = mean.map_or(none.into(), |mean| mean.to_string());
+    let mean = match trials.failed {
+        failed if failed > 0 && trials.objective.is_some() => format!("{mean} ({failed} failed)"),
+        _ => mean,
+    };
     match trials.solved_seconds.map(time::show) {
         Some(time) => format!("{mean} ({} solved, in {time})", trials.solved),
         None => mean,
     }
 }
 
-fn figures(result: &TuningResult) -> String {
-    let rows = result.cases.iter().map(|case| {
-        vec![case.case.clone(), case.trials.to_string(), show(&case.current), show(&case.winner)]
+/// The confirming trials by case.
+fn figures(result: &TuningResult, listed: usize) -> Option<String> {
+    let rows = result.cases.iter().take(listed).map(|case| {
+        vec![
+            case.case.clone(),
+            case.trials.to_string(),
+            show(&case.current),
+            show(&case.challenger),
+        ]
     });
-    let heading = ["case", "trials", "current, mean", "winner, mean"].map(String::from).to_vec();
-    summary::table([heading].into_iter().chain(rows).collect(), 1..4)
+    let more = result.cases.len().saturating_sub(listed);
+    let more = (more > 0).then(|| vec![format!("{more} more (--all)")]);
+    let heading =
+        ["case", "trials", "current, mean", "challenger, mean"].map(String::from).to_vec();
+    let table = summary::table([heading].into_iter().chain(rows).chain(more).collect(), 1..4);
+    (!result.cases.is_empty()).then_some(table)
 }

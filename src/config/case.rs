@@ -45,10 +45,6 @@ impl Case {
         &*self.solvers
     }
 
-    pub fn external(&self) -> Option<&crate::tasks::external::External> {
-        self.solvers.external()
-    }
-
     pub fn label(&self) -> String {
         format!("{}/{}", self.task().name(), self.name)
     }

@@ -61,6 +61,12 @@ impl Range {
         if share.is_nan() { 0. } else { share.clamp(0., 1.) }
     }
 
+    /// Whether a value between two others is likely to do about as they do.
+    pub fn is_ordered(&self) -> bool {
+        let numbers = self.values.iter().map(number).collect::<Option<Vec<_>>>();
+        numbers.is_some_and(|all| all.is_sorted() || all.iter().rev().is_sorted())
+    }
+
     /// The range as it is written.
     pub fn written(&self) -> String {
         format!("{} = {}", self.name, toml::Value::Array(self.values.clone()))

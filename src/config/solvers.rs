@@ -31,10 +31,6 @@ pub(crate) trait Solvers: Send + Sync {
         false
     }
 
-    fn external(&self) -> Option<&External> {
-        None
-    }
-
     /// The programs that are meant for this case.
     fn programs(&self) -> &[Solver] {
         &[]
@@ -127,10 +123,6 @@ impl Solvers for External {
 
     fn are_programs(&self) -> bool {
         true
-    }
-
-    fn external(&self) -> Option<&External> {
-        Some(self)
     }
 
     fn programs(&self) -> &[Solver] {

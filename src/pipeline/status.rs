@@ -1,12 +1,16 @@
-//! Grades what is stored.
+//! Grades and draws what is stored.
 
+use std::path::PathBuf;
+
+use super::case_input::CaseInput;
 use super::case_store::CaseStore;
+use super::supervisor::contain;
 use super::{Listener, Outcome, batch};
 use crate::Fault;
 use crate::config::Case;
-use crate::os::signals;
+use crate::os::{Contents, signals};
 use crate::store::{Graded, Improvement};
-use crate::task::Problem;
+use crate::task::{Figure, Problem};
 
 /// A case with a valid answer.
 pub(crate) struct ValidAnswer<'a> {
@@ -39,6 +43,17 @@ pub(crate) fn best_answers(
         // A folder that cannot be written still gives its best answer.
         case_store.recover().unwrap_or_else(|fault| listener.warn(&fault.to_string()));
         case_store.stored.valid().cloned()
+    })
+}
+
+/// The pictures of each case's answer files, or why there are none.
+pub(crate) fn draw(answers: &[(&Case, PathBuf)], listener: &dyn Listener) -> Vec<Vec<Figure>> {
+    batch::run_each(answers, usize::MAX, |(case, path), _| {
+        let drawn = contain(|| {
+            let answer = Contents::stored(path).map_err(|error| Fault::at(path, error))?;
+            Ok(CaseInput::new(case, listener)?.problem.figures(&answer))
+        });
+        drawn.unwrap_or_else(|fault| vec![Figure::missing(fault.to_string())])
     })
 }
 

@@ -23,9 +23,10 @@ pub(super) fn maker(step: &Improvement) -> String {
 }
 
 /// Gains come early and shrink fast, so time is on a logarithmic scale, and so is the distance
-/// from the bound or, without one, from the best value.
+/// from the bound or, without one, from the best value. A case that has had no search time, as after
+/// a `try`, has no chart.
 pub(super) fn progress(outcome: &Outcome, history: &[Improvement]) -> Option<Figure> {
-    let (first, last) = (history.first()?, history.last()?);
+    let (first, last) = (history.first().filter(|_| outcome.seconds > 0.)?, history.last()?);
     let end = outcome.seconds.max(last.seconds).max(0.002);
     let start = first.seconds.clamp(0.001, end / 2.);
     let x = |seconds: f64| LEFT + (RIGHT - LEFT) * (seconds.max(start) / start).log(end / start);

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use html_escape::encode_text as escape;
 use indexmap::IndexSet;
 
+use super::html::{escape, figure, table};
 use crate::config::time;
 use crate::pipeline::workbench::{StoredBests, percent, show_result, show_settings};
 use crate::store::{RecordedCase, RecordedRun, Score};
@@ -17,17 +17,13 @@ const MOST_COLUMNS: usize = 10;
 const LEFT: f64 = 62.;
 const RIGHT: f64 = 620.;
 const TOP: f64 = 28.;
-const BOTTOM: f64 = 178.;
+const BOTTOM: f64 = 148.;
 
-pub(super) fn section(runs: &[RecordedRun], cases: &[&str], bests: &StoredBests) -> String {
-    if runs.is_empty() {
-        return String::new();
-    }
-    let chart = chart(runs, bests).map(|Figure { caption, svg }| {
-        format!("<figure class=\"wide\">{svg}<figcaption>{caption}</figcaption></figure>")
-    });
-    let (list, by_case) = (list(runs, bests), by_case(runs, cases, bests));
-    format!("<div class=\"runs\"><h3>Runs</h3>{}{list}{by_case}</div>\n", chart.unwrap_or_default())
+/// One run makes no chart.
+pub(super) fn overview(runs: &[RecordedRun], bests: &StoredBests) -> String {
+    let chart = chart(runs, bests).filter(|_| runs.len() > 1).as_ref().map(figure);
+    let chart = chart.map(|chart| format!("<div class=\"wide\">{chart}</div>"));
+    chart.unwrap_or_default() + &list(runs, bests)
 }
 
 fn chart(runs: &[RecordedRun], bests: &StoredBests) -> Option<Figure> {
@@ -50,7 +46,7 @@ fn chart(runs: &[RecordedRun], bests: &StoredBests) -> Option<Figure> {
     }));
     for (at, (run, _)) in points.iter().enumerate().step_by(points.len().div_ceil(20)) {
         let (x, number) = (x(at), run.number);
-        marks += &format!("<text x=\"{x:.1}\" y=\"196\" text-anchor=\"middle\">{number}</text>");
+        marks += &format!("<text x=\"{x:.1}\" y=\"166\" text-anchor=\"middle\">{number}</text>");
     }
     let solvers = IndexSet::<_>::from_iter(points.iter().map(|(run, _)| &run.solver));
     let width = ((RIGHT - LEFT) / solvers.len() as f64).min(130.);
@@ -77,36 +73,35 @@ fn chart(runs: &[RecordedRun], bests: &StoredBests) -> Option<Figure> {
         );
     }
     let caption = "Each run's mean score against the best answers that are stored now.";
-    Some(Figure::new(caption.into(), [630., 202.], &marks))
+    Some(Figure::new(caption.into(), [630., 172.], &marks))
 }
 
 /// The latest first.
 fn list(runs: &[RecordedRun], bests: &StoredBests) -> String {
     let rows = runs.iter().rev().map(|run| {
         let summary = bests.summary(run);
-        let cells = [
+        let earlier = (summary.earlier_checker > 0).then(|| "scored by an earlier checker".into());
+        let settings = Some(show_settings(&run.settings)).filter(|text| !text.is_empty());
+        vec![
+            heading(run),
             format!("{} {}", run.solver, run.version),
             run.date.replace('T', " ").chars().take(16).collect(),
             run.cases.len().to_string(),
             summary.failed.to_string(),
+            summary.crashed.to_string(),
             summary.timed_out.to_string(),
             time::show(summary.slowest),
             summary.total.map_or("-".into(), |total| total.to_string()),
             percent(summary.relative),
-            show_settings(&run.settings),
-        ];
-        let cells = String::from_iter(cells.map(|cell| format!("<td>{}</td>", escape(&cell))));
-        format!("<tr><th>{}</th>{cells}</tr>\n", escape(&heading(run)))
+            Vec::from_iter(settings.into_iter().chain(earlier)).join("; "),
+        ]
     });
-    format!(
-        "<div class=\"scroll tall\"><table><thead><tr><th>run</th><th>solver</th><th>date (UTC)</th>\
-         <th>cases</th><th>failed</th><th>timed out</th><th>slowest</th><th>total</th>\
-         <th>relative</th><th>parameters</th></tr></thead><tbody>\n{}</tbody></table></div>\n",
-        String::from_iter(rows)
-    )
+    let heading =
+        "run,solver,date (UTC),cases,failed,crashed,timed out,slowest,total,relative,parameters";
+    format!("<div class=\"short\">{}</div>", table(heading.split(','), rows))
 }
 
-fn by_case(runs: &[RecordedRun], cases: &[&str], bests: &StoredBests) -> String {
+pub(super) fn by_case(runs: &[RecordedRun], cases: &[&str], bests: &StoredBests) -> String {
     let runs = &runs[runs.len().saturating_sub(MOST_COLUMNS)..];
     let columns = Vec::from_iter(runs.iter().map(|run| {
         let current = run.cases.iter().filter(|case| bests.of(case).is_some());
@@ -132,16 +127,16 @@ fn by_case(runs: &[RecordedRun], cases: &[&str], bests: &StoredBests) -> String 
     });
     let means = runs.iter().map(|run| format!("<td>{}</td>", percent(bests.summary(run).relative)));
     format!(
-        "<div class=\"scroll tall\"><table class=\"scores\"><thead><tr><th>case</th>{}<th>stored best</th>\
+        "<h3>The runs by case</h3><div class=\"scroll tall\"><table class=\"scores\"><thead><tr><th>case</th>{}<th>stored best</th>\
          </tr></thead><tbody>\n{}</tbody><tfoot><tr><th>relative</th>{}<td></td></tr></tfoot></table>\
-         </div><p class=\"note\">The latest runs by case. A shaded score equals the stored best.</p>\n",
+         </div><p class=\"note\">The latest runs. A shaded score equals the stored best.</p>\n",
         String::from_iter(headings),
         String::from_iter(rows),
         String::from_iter(means),
     )
 }
 
-fn heading(run: &RecordedRun) -> String {
+pub(super) fn heading(run: &RecordedRun) -> String {
     let label = run.label.as_ref().map(|label| format!(" {label}"));
     format!("{}{}", run.number, label.unwrap_or_default())
 }

@@ -51,6 +51,10 @@ impl EarlierAnswer {
         Self { note, score_holds: true, number: 0, bytes, was_final, best_of_version }
     }
 
+    fn is(&self, other: &Self) -> bool {
+        self.note.answer == other.note.answer && self.has_maker_of(other)
+    }
+
     fn has_maker_of(&self, other: &Self) -> bool {
         (&self.note.solver, &self.note.version) == (&other.note.solver, &other.note.version)
     }
@@ -105,9 +109,10 @@ impl EarlierAnswers {
         notes.into_iter().map(|note| (self.folder.join(&note.answer), note)).collect()
     }
 
-    /// Whether `new` is better than all that is kept of its solver version.
+    /// Whether `new` is not kept yet, and is better than all that is of its solver version.
     pub fn lacks(&self, new: &EarlierAnswer) -> bool {
-        self.index.state.lacks(new, self.goal)
+        let index = &self.index.state;
+        !index.answers.iter().any(|old| old.is(new)) && index.is_best_of_version(new, self.goal)
     }
 
     /// Adds answers, oldest first, and drops what is then past the limits.
@@ -145,14 +150,14 @@ impl EarlierAnswers {
 }
 
 impl Index {
-    fn lacks(&self, new: &EarlierAnswer, goal: Goal) -> bool {
+    fn is_best_of_version(&self, new: &EarlierAnswer, goal: Goal) -> bool {
         self.answers.iter().filter(|old| old.is_rival_of(new)).all(|old| new.beats(old, goal))
     }
 
     fn add(&mut self, mut new: EarlierAnswer, goal: Goal) {
         new.number = self.answers.last().map_or(0, |last| last.number.wrapping_add(1));
-        self.answers.retain(|old| old.note.answer != new.note.answer || !old.has_maker_of(&new));
-        new.best_of_version &= self.lacks(&new, goal);
+        self.answers.retain(|old| !old.is(&new));
+        new.best_of_version &= self.is_best_of_version(&new, goal);
         for old in self.answers.iter_mut().filter(|old| old.is_rival_of(&new)) {
             old.best_of_version &= !new.best_of_version;
         }

@@ -1,10 +1,12 @@
 """Checks the report in Chromium. usage: report.py ANSMITH [FOLDER FOR SCREENSHOTS]"""
 
 import json
+import random
 import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -14,6 +16,14 @@ FIXTURES = Path(__file__).resolve().parents[1] / "fixtures"
 TAG = "<img src=x onerror=alert(1)>"
 MESSAGE = "<script>alert(2)</script>"
 LINES = ["regions", "borders", "links"]
+# Each picture is padded to 200 kB, so that those of all cases would pass the page's limit.
+VISUALIZER = """
+echo '<html><!-- <svg> --><body><SVG viewbox="0 0 100 100"><use xlink:href=#none />'
+sh ../plain.sh "$1" "$2"
+echo '<text x=2 y=5 font-size=4>cities&nbsp;&times; roads & more</text><desc>'
+head -c 200000 /dev/zero | tr '\\0' ' '
+echo '</svg>'
+"""
 COVERS = """svg => {
   const {width, height} = svg.viewBox.baseVal, areas = [...svg.querySelectorAll(".area")];
   const step = at => .3 + at / 50;
@@ -97,7 +107,43 @@ def check_shapes(page):
         assert covers[0] == 0 and covers[1:].count(1) >= 0.97 * len(covers), covers
 
 
-def check(browser, folder, cases, scheme, width):
+def prepare_contest(folder):
+    """Two tries and a tuning of 100 cases, whose visualiser writes a page that is not XML."""
+    ansmith(folder, "init", ".", "--external")
+    draws = random.Random(1)
+    for case in range(100):
+        count = draws.randrange(10, 60)
+        cities = [f"{draws.randrange(1000)} {draws.randrange(1000)}" for _ in range(count)]
+        (folder / f"inputs/{case:04}.txt").write_text("\n".join([str(count), *cities, ""]))
+    (folder / "draw.sh").rename(folder / "plain.sh")
+    (folder / "draw.sh").write_text(VISUALIZER)
+    ansmith(folder, "try", "--label", "straying", "--set", "noise=2")
+    ansmith(folder, "try", "--label", TAG, "--set", "noise=0.1")
+    ansmith(folder, "tune", "configs/contest.toml", "--trials", "200")
+    ansmith(folder, "report", "-o", "report.html")
+    assert 9e6 < (folder / "report.html").stat().st_size < 10e6
+    return json.loads(ansmith(folder, "compare", "--json"))
+
+
+def check_contest(page, comparison, width):
+    assert page.locator("h2").first.inner_text() == "Runs of contest"
+    assert page.get_by_role("heading", name=f"{TAG} against straying").bounding_box()["y"] < 900
+    pairs = page.locator(".pair").all()
+    names = [pair.locator("h3").inner_text().split()[0] for pair in pairs]
+    worst = min(comparison["cases"], key=lambda case: case["change"])
+    assert names[:8] == [case["case"] for case in comparison["cases"][:8]]
+    assert worst["change"] >= 0 or worst["case"] in names
+    for pair in pairs:
+        left, right = (image.bounding_box() for image in pair.locator("img").all())
+        assert left["width"] >= min(500, 0.8 * width) and (left["y"] == right["y"]) == (width > 800)
+    # A picture that is not well-formed has no size.
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    assert page.locator(".candidate").count() > 20 and page.locator(".winner").count() == 1
+    assert "against search time" not in page.locator("body").inner_text()
+
+
+@contextmanager
+def opened(browser, folder, scheme, width):
     page = browser.new_page(color_scheme=scheme, viewport={"width": width, "height": 900})
     address, events = (folder / "report.html").as_uri(), []
     page.on("console", lambda message: events.append(message.text))
@@ -105,21 +151,27 @@ def check(browser, folder, cases, scheme, width):
     page.on("dialog", lambda dialog: events.append(dialog.message))
     page.on("request", lambda request: events.append(request.url))
     page.goto(address)
-    check_figures(page, cases)
-    check_pictures(page)
-    check_shapes(page)
+    yield page
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     ground = page.evaluate("getComputedStyle(document.body).backgroundColor")
     assert (ground == "rgb(255, 255, 255)") == (scheme == "light")
     assert events == [address], events
     for shots in sys.argv[2:]:
-        page.screenshot(path=Path(shots, f"{scheme}-{width}.png"), full_page=True)
+        page.screenshot(path=Path(shots, f"{folder.name}-{scheme}-{width}.png"), full_page=True)
 
 
 with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-    status = prepare(Path(scratch))
+    maps, contest = Path(scratch, "maps"), Path(scratch, "contest")
+    maps.mkdir()
+    contest.mkdir()
+    status, compared = prepare(maps), prepare_contest(contest)
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     chromium = playwright.chromium.launch(executable_path=path)
     for colours, screen in [("light", 1200), ("dark", 1200), ("light", 375), ("dark", 375)]:
-        check(chromium, Path(scratch), status, colours, screen)
+        with opened(chromium, maps, colours, screen) as tab:
+            check_figures(tab, status)
+            check_pictures(tab)
+            check_shapes(tab)
+        with opened(chromium, contest, colours, screen) as tab:
+            check_contest(tab, compared, screen)
 print("the report passed in Chromium")

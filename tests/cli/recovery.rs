@@ -76,10 +76,12 @@ fn the_best_answer_that_passes_a_mended_checker_comes_back() {
 
 #[test]
 fn a_versions_best_comes_back_although_it_was_never_stored() {
-    let work = with_versions("run job.toml --steps 1", [100, 999, 400, 300]);
-    work.write("check", STRICT[0]).run("status job.toml").exits(1).says("brings back");
-    work.run("pack job.toml -o a.zip").ok();
-    assert_eq!(work.read("out/a.out"), "400\n");
+    for command in ["run job.toml --steps 1", "try job.toml"] {
+        let work = with_versions(command, [100, 999, 400, 300]);
+        work.write("check", STRICT[0]).run("status job.toml").exits(1).says("brings back");
+        work.run("pack job.toml -o a.zip").ok();
+        assert_eq!(work.read("out/a.out"), "400\n");
+    }
 }
 
 #[test]
@@ -90,6 +92,14 @@ fn a_best_that_was_replaced_by_hand_or_by_a_merge_comes_back() {
     work.write("out/.ansmith/earlier/a/index.json", "").write("check", STRICT[0]);
     work.run("pack job.toml -o a.zip").ok();
     assert_eq!(work.read("out/a.out"), "100\n");
+}
+
+#[test]
+fn earlier_bests_of_format_1_come_back_with_their_solver() {
+    let work = Work::new();
+    work.copy("tests/fixtures/earlier-1", "old").write("old/check", STRICT[0]);
+    work.run("pack old/job.toml -o a.zip").ok();
+    assert_eq!(pick(&work.case("status old/job.toml"), "objective solver"), json!([100, "solver"]));
 }
 
 #[test]

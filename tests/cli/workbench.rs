@@ -171,7 +171,7 @@ fn a_built_in_task_can_be_tried() {
 fn the_report_shows_the_runs_and_the_visualisers_picture_as_an_image() {
     let svg = "<svg><script>alert(1)</script></svg>";
     for (keys, script) in [
-        ("visualizer = ['sh', 'draw']", format!("grep -q 8 \"$2\" && echo 'Score = 8 {svg}'")),
+        ("visualizer = ['sh', 'draw']", format!("grep -q '[48]' \"$2\" && echo 'Score = 8 {svg}'")),
         ("visualizer = ['sh', 'draw', '{answer}', '{output}']", format!("echo '{svg}' > \"$2\"")),
         (
             "visualizer = ['sh', 'draw']\npicture = 'vis.html'",
@@ -183,7 +183,7 @@ fn the_report_shows_the_runs_and_the_visualisers_picture_as_an_image() {
         try_with(&work, "8", "second");
         work.write("draw", script).run("report job.toml -o page.html").ok();
         let page = work.read("page.html");
-        assert_eq!(page.matches("<img src=\"data:image/svg+xml;base64,PHN2ZyB4bWxucz0").count(), 2);
+        assert_eq!(page.matches("<img src=\"data:image/svg+xml;base64,PHN2ZyB4bWxucz0").count(), 6);
         assert!(!page.contains("<script") && !page.contains("<i>"), "{keys}");
         for part in
             ["&lt;i&gt;first: main", "<polyline", "title=\"50.000%\">4<", "total</th><td>16<"]
@@ -193,6 +193,40 @@ fn the_report_shows_the_runs_and_the_visualisers_picture_as_an_image() {
         work.write("draw", "echo '<b>broken' >&2; exit 1").run("report job.toml -o page.html").ok();
         assert!(work.read("page.html").contains("&lt;b&gt;broken"));
     }
+}
+
+#[test]
+fn the_report_of_a_try_opens_on_the_cases_that_moved_most_and_stays_small() {
+    let work = numbered(24, "visualizer = ['sh', 'draw']");
+    work.write(
+        "draw",
+        "echo \"<svg><desc>$(cat \"$2\")\"; head -c 400000 /dev/zero | tr '\\0' a; echo '</svg>'",
+    );
+    try_with(&work, "1", "poor");
+    try_with(&work, "100", "old");
+    try_with(&work, "n == 7 ? 10 : 100 + n", "new");
+    work.run("report job.toml -o page.html").ok();
+    let page = work.read("page.html");
+    let place = |text: &str| page.find(text).unwrap_or_else(|| panic!("{text} is missing"));
+    let parts = [
+        "<h2>Runs of job",
+        "new against old",
+        "pair\"><h3>7 ",
+        "old: 100",
+        "new: 10<",
+        "pair\"><h3>24 ",
+        "Where to search",
+    ];
+    assert!(parts.map(place).is_sorted());
+    assert_eq!((page.matches("class=\"pair\"").count(), page.matches("<img").count()), (8, 18));
+    assert!(page.len() < 10_000_000 && page.contains("left out for 22 of"));
+    assert!(!page.contains("against search time") && !page.contains("<ol>"));
+
+    work.run("report job.toml -o page.html --all --compare poor old").ok();
+    let page = work.read("page.html");
+    assert!(page.contains("old against poor") && !page.contains("left out"));
+    assert_eq!(page.matches("<img").count(), 16 + 24);
+    work.run("report job.toml -o page.html --compare poor nwe").exits(2).says("`new`");
 }
 
 #[test]
@@ -237,5 +271,5 @@ fn the_manuals_walk_works() {
     }
     assert!(printed.contains("untangled is better, by more than noise"), "{printed}");
     assert!(work.path("submission.zip").exists());
-    assert_eq!(work.read("report.html").matches("<img").count(), 8);
+    assert_eq!(work.read("report.html").matches("<img").count(), 8 + 2 * 8);
 }

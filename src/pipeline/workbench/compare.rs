@@ -10,7 +10,7 @@ use crate::search::{Goal, Stream};
 use crate::store::{Data, RecordedCase, RecordedRun, Score};
 
 /// A difference that chance would give more often than this is noise.
-const SIGNIFICANCE: f64 = 0.05;
+pub(crate) const SIGNIFICANCE: f64 = 0.05;
 
 /// With more cases that differ than this, the test draws as many assignments as these would have.
 const MOST_EXACT: usize = 15;
@@ -107,7 +107,7 @@ fn change(a: Option<&Score>, b: Option<&Score>, best: Option<&Score>, goal: Goal
 
 /// The paired permutation test: the share of the ways to give the changes signs whose sum is as far
 /// from 0 as their own.
-fn permutation_test(changes: &[f64]) -> f64 {
+pub(crate) fn permutation_test(changes: &[f64]) -> f64 {
     let seen = changes.iter().sum::<f64>().abs() * (1. - 1e-9);
     let (ways, stream) = (1u32 << changes.len().min(MOST_EXACT), &mut Stream::seed_from_u64(1));
     let as_far = (0..ways).filter(|way| {

@@ -10,18 +10,20 @@ mod relative;
 mod replay;
 mod tried_run;
 mod try_solvers;
+mod wording;
 
 use std::cmp::Ordering;
 
 pub(crate) use choose::{latest_pair, named_pair, named_run};
-pub(crate) use compare::{Comparison, compare};
+pub(crate) use compare::{Comparison, Pair, SIGNIFICANCE, compare, permutation_test};
 pub(crate) use differences::differences;
 pub(crate) use features::show_figure;
 pub(crate) use groups::{Explanation, Group};
-pub(crate) use relative::{RunSummary, StoredBests, mean};
+pub(crate) use relative::{RunSummary, StoredBests, mean, relative};
 pub(crate) use replay::{Replay, Replayed};
 pub(crate) use tried_run::{TriedCase, TriedRun};
 pub(crate) use try_solvers::try_solvers;
+pub(crate) use wording::{pair_names, show_change, show_p};
 
 use crate::search::{Goal, Settings, Value};
 use crate::store::{RecordedCase, Score};
