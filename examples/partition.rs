@@ -1,13 +1,14 @@
-//! A task added in Rust: split numbers into two heaps with sums as equal as can be.
+//! A search of your own, with rounds, a parameter and a proved bound. The task is to split numbers
+//! into two heaps with sums as equal as can be.
 //!
 //! The input is a count and the numbers; the answer is a 0 or a 1 for each.
 //!
 //!     echo 5 8 7 6 5 4 | cargo run --example partition -- solve partition -
 
+use ansmith::rand::Rng;
 use ansmith::{
     Fault, Goal, Grade, Input, Numbers, Parameter, Problem, Rejection, Search, Task, Value,
 };
-use rand::Rng;
 
 const FLIPS: Parameter = Parameter::whole("flips", 4, 1, 64);
 

@@ -1,13 +1,11 @@
-//! A task added in Rust, with all that a built-in one has: a short round trip through towns.
+//! What else a task can declare: options, a second file, a measure, points and a picture. The task
+//! is a short round trip through towns.
 //!
 //! The input is a count and each town's two coordinates; the answer lists the towns from 1.
 //!
-//!     echo 4 0 0 9 9 0 9 9 0 | cargo run --example tour -- solve tour - --par 36
+//!     echo 4 0 0 9 9 0 9 9 0 | cargo run --example tour -- solve tour - --par 36 --time 1s
 
-use ansmith::{
-    Fault, Figure, Goal, Grade, Input, Numbers, Points, Problem, Rejection, Search, Task,
-    TaskOption, Value,
-};
+use ansmith::*;
 
 const TOLLS: TaskOption =
     TaskOption::text("tolls", "FILE", "Roads that cost more: a count, then two towns and a toll");
@@ -27,6 +25,10 @@ impl Task for Tour {
 
     fn options(&self) -> &'static [TaskOption] {
         &[TOLLS, PAR]
+    }
+
+    fn parameters(&self) -> &'static [Parameter] {
+        ANNEALING
     }
 
     fn read(&self, input: &Input) -> Result<Box<dyn Problem>, Fault> {
@@ -80,18 +82,41 @@ impl Towns {
     fn legs(&self, order: &[usize]) -> impl Iterator<Item = u64> {
         order.iter().zip(order.iter().cycle().skip(1)).map(|(&a, &b)| self.costs[a][b])
     }
+}
 
-    /// Turns round each stretch of the trip that is shorter so, and says whether there was one.
-    fn two_opt(&self, order: &mut [usize]) -> bool {
-        let (mut gained, towns) = (false, order.len());
-        for (first, last) in (1..towns).flat_map(|i| (i + 1..towns).map(move |j| (i, j))) {
-            let [a, b, c, d] = [first - 1, first, last, (last + 1) % towns].map(|at| order[at]);
-            if self.costs[a][c] + self.costs[b][d] < self.costs[a][b] + self.costs[c][d] {
-                order[first..=last].reverse();
-                gained = true;
+#[derive(Clone)]
+struct Trip<'a> {
+    towns: &'a Towns,
+    order: Vec<usize>,
+}
+
+impl Trip<'_> {
+    /// Turns round a stretch of the trip.
+    fn two_opt(&mut self, turn: &mut Turn) {
+        let (towns, costs) = (self.order.len(), &self.towns.costs);
+        let (first, last) = (1 + turn.below(towns), turn.below(towns));
+        if first < last {
+            let [a, b, c, d] =
+                [first - 1, first, last, (last + 1) % towns].map(|at| self.order[at]);
+            let (new, old) = (costs[a][c] + costs[b][d], costs[a][b] + costs[c][d]);
+            if turn.accept(new as f64 - old as f64) {
+                self.order[first..=last].reverse();
             }
         }
-        gained
+    }
+}
+
+impl Model for Trip<'_> {
+    fn moves(&self) -> Vec<Move<Self>> {
+        vec![Move::new("2-opt", Self::two_opt)]
+    }
+
+    fn score(&self) -> f64 {
+        self.towns.legs(&self.order).sum::<u64>() as f64
+    }
+
+    fn answer(&self) -> Vec<u8> {
+        String::from_iter(self.order.iter().map(|town| format!("{}\n", town + 1))).into()
     }
 }
 
@@ -105,14 +130,8 @@ impl Problem for Towns {
 
     fn solve(&self, search: &mut Search) -> Result<(), Fault> {
         let start = search.start().map(|start| self.order(start)).transpose()?;
-        let mut order = start.unwrap_or((0..self.places.len()).collect());
-        loop {
-            let answer = String::from_iter(order.iter().map(|town| format!("{}\n", town + 1)));
-            search.offer(Value::whole(self.legs(&order).sum::<u64>()), "2-opt", answer.into());
-            if !search.running() || !self.two_opt(&mut order) {
-                return Ok(());
-            }
-        }
+        let order = start.unwrap_or((0..self.places.len()).collect());
+        anneal(search, Trip { towns: self, order })
     }
 
     fn format_value(&self, length: &Value) -> String {

@@ -106,11 +106,12 @@ fn a_task_from_outside_has_options_a_second_file_measures_points_and_a_picture()
     assert!(say("completions bash")[0].contains("--tolls"));
     assert!(say("solve tour job/square.in --par far")[1].contains("--par: \"far\" is not a whole"));
     assert!(say("solve partition job/square.in --par 3")[1].contains("`par` belongs to tour"));
-    let solved = json("solve tour job/square.in --par 18 -o trip.txt --json");
+    let solved = json("solve tour job/square.in --par 18 --steps 1 -o trip.txt --json");
     assert_eq!([&solved["objective"], &solved["points"]], [36, 50]);
     assert_eq!(solved["measures"], json!({"longest_leg": 9}));
 
-    let config = "task = 'tour'\ninputs = '*.in'\noutputs = 'out'\ntolls = 'tolls.txt'\n";
+    let config =
+        "task = 'tour'\ninputs = '*.in'\noutputs = 'out'\ntime = '0.2s'\ntolls = 'tolls.txt'\n";
     let standing = |command: &str| {
         let case = &json(&format!("{command} job/job.toml --json"))["cases"][0];
         json!([case["objective"], case["state"]])

@@ -40,6 +40,9 @@ pub(super) struct Run {
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
+    /// For a model in Rust, show what each kind of move achieved
+    #[arg(long)]
+    verbose: bool,
     #[command(flatten)]
     search: SearchFlags,
 }
@@ -58,6 +61,10 @@ impl Run {
         let (cases, progress) = (cases(&jobs), Progress::new());
         let _ready =
             ReadySolvers::new(cases.iter().copied(), None, &progress).map_err(Stop::Failed)?;
-        summary::batch(&run(&cases, &options, &progress), self.json)
+        let outcomes = run(&cases, &options, &progress);
+        if self.verbose {
+            summary::moves(&outcomes);
+        }
+        summary::batch(&outcomes, self.json)
     }
 }

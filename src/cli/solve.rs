@@ -36,6 +36,9 @@ pub(super) struct Solve {
     /// Print the result as JSON
     #[arg(long, requires = "output")]
     json: bool,
+    /// For a model in Rust, show what each kind of move achieved
+    #[arg(long)]
+    verbose: bool,
     #[command(flatten)]
     search: SearchFlags,
 }
@@ -111,6 +114,9 @@ impl Solve {
             watch.check().map_err(Stop::Failed)?;
         }
         outcome.seconds = clock::since(began).as_secs_f64();
+        if self.verbose {
+            summary::moves(std::slice::from_ref(&outcome));
+        }
         print::message(&summary::line(&outcome));
         if self.json {
             print::json(&outcome)?;

@@ -21,6 +21,9 @@ pub(super) struct Show {
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
+    /// For a model in Rust, show what each kind of move achieved
+    #[arg(long)]
+    verbose: bool,
 }
 
 impl Show {
@@ -30,6 +33,9 @@ impl Show {
         let surveyed = survey(&cases(&jobs), &Progress::new(), |_| ()).map_err(Stop::Failed)?;
         let outcomes = Vec::from_iter(surveyed.into_iter().map(|(outcome, _)| outcome));
         summary::troubles(&outcomes);
+        if self.verbose {
+            summary::moves(&outcomes);
+        }
         summary::batch(&outcomes, self.json)
     }
 }

@@ -7,6 +7,7 @@ use comfy_table::{CellAlignment, Table, presets};
 use super::{Status, Stop, print};
 use crate::config::time;
 use crate::pipeline::{Outcome, State, Sum, Total};
+use crate::search::MoveRecord;
 use crate::tasks::external;
 
 /// Prints the outcomes of a batch as JSON or as a table, and gives the exit status.
@@ -22,6 +23,15 @@ pub(super) fn batch(outcomes: &[Outcome], json: bool) -> Result<Status, Stop> {
         print::result([overview(outcomes), remarks(outcomes)].join("\n\n").trim_end())?;
     }
     Ok(Status::of(outcomes))
+}
+
+/// Shows on standard error what each kind of move achieved, for the cases that annealed.
+pub(super) fn moves(outcomes: &[Outcome]) {
+    for outcome in outcomes.iter().filter(|outcome| !outcome.moves.is_empty()) {
+        let rows = outcome.moves.iter().map(|kind| kind.row(&outcome.moves).to_vec());
+        let rows = [MoveRecord::HEADINGS.map(String::from).to_vec()].into_iter().chain(rows);
+        print::message(&format!("{}:\n{}\n", outcome.label(), table(rows.collect(), 1..5)));
+    }
 }
 
 /// Says on standard error why each bad case is bad, and what a judge might refuse.

@@ -312,6 +312,9 @@ impl<'a> CaseStore<'a> {
             checkpoint.bound.take_if(|_| snapshot.refutation.is_some());
             checkpoint.prove(snapshot.bound.as_ref(), goal);
             checkpoint.structure = snapshot.structure.clone().or(checkpoint.structure.take());
+            if !snapshot.moves.is_empty() {
+                checkpoint.moves.clone_from(&snapshot.moves);
+            }
         })
     }
 
@@ -351,6 +354,7 @@ impl<'a> CaseStore<'a> {
     pub fn describe(&self, outcome: &mut Outcome) {
         outcome.seconds = self.checkpoint().seconds;
         outcome.structure.clone_from(&self.checkpoint().structure);
+        outcome.moves.clone_from(&self.checkpoint().moves);
         outcome.input = self.input.id();
         if self.case.solvers().are_programs() {
             let noted = self.stored.valid().and_then(|best| note_of(self.checkpoint(), best));

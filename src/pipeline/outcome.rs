@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::config::Case;
-use crate::search::{Goal, Value};
+use crate::search::{Goal, MoveRecord, Value};
 use crate::store::{InputId, Score};
 use crate::task::{Grade, Measures, Points, Problem};
 
@@ -53,6 +53,9 @@ pub(crate) struct Outcome {
     pub before: Option<Value>,
     pub practice: bool,
     pub structure: Option<String>,
+    /// What each kind of move achieved in the last search, if that was annealing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub moves: Vec<MoveRecord>,
     /// Why a strict judge might refuse the answer.
     pub warning: Option<String>,
     /// Why the case failed. It may still have a valid answer.

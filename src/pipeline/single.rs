@@ -118,6 +118,7 @@ pub(crate) fn solve(
     if improved {
         outcome.state = State::Improved;
     }
+    outcome.moves = snapshot.moves;
     (outcome.structure, outcome.warning) = (snapshot.structure, None);
     Ok(())
 }

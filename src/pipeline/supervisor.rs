@@ -12,7 +12,9 @@ use super::refutation::Refutation;
 use crate::Fault;
 use crate::os::clock;
 use crate::os::signals::{self, Rescue};
-use crate::search::{AttemptNotes, Gain, Goal, Held, Search, SearchConfig, SharedState, Value};
+use crate::search::{
+    AttemptNotes, Gain, Goal, Held, MoveRecord, Search, SearchConfig, SharedState, Value,
+};
 use crate::store::{Graded, Spares};
 use crate::task::{Problem, Rejection};
 
@@ -37,6 +39,7 @@ pub(super) struct Snapshot {
     /// Why there is no bound any more.
     pub refutation: Option<Refutation>,
     pub structure: Option<String>,
+    pub moves: Vec<MoveRecord>,
     /// With the last log and the solvers' own bests only if they are new.
     pub attempts: AttemptNotes,
     /// The time to charge.
@@ -174,6 +177,7 @@ impl Supervisor<'_> {
         let (warnings, banked) = (std::mem::take(&mut posts.warnings), posts.banked);
         snapshot.gains = std::mem::take(&mut posts.gains);
         (snapshot.structure, snapshot.work) = (posts.structure.clone(), posts.work);
+        snapshot.moves.clone_from(&posts.moves);
         snapshot.attempts.run_once.clone_from(&posts.attempts.run_once);
         snapshot.attempts.last_log = posts.attempts.last_log.take();
         snapshot.attempts.own_bests = std::mem::take(&mut posts.attempts.own_bests);
@@ -192,7 +196,7 @@ impl Supervisor<'_> {
             };
             if let Some(value) = &graded.grade().value {
                 shared.posts().test_bound(value, self.goal);
-                if let Some(claim) = claim.filter(|claim| claim != value) {
+                if let Some(claim) = claim.filter(|claim| !claim.agrees_with(value)) {
                     (self.warn)(format!("the solver claims {claim}, but the grader finds {value}"));
                     snapshot.gains.clear();
                 }

@@ -8,7 +8,7 @@ use super::supervisor::{Snapshot, Supervisor};
 use crate::Fault;
 use crate::config::Case;
 use crate::os::signals::{self, Rescue};
-use crate::search::{Failure, SearchConfig, Settings, Value};
+use crate::search::{Failure, MoveRecord, SearchConfig, Settings, Value};
 use crate::store::{Graded, Spares};
 use crate::tasks::external::{Attempt, Attempted, Solver, Trouble};
 
@@ -164,8 +164,8 @@ impl Trial<'_> {
         });
         kept?;
         let mut result = match searched {
-            Ok(Snapshot { best: Some(best), bound, seconds, structure, .. }) => {
-                structure.into_iter().for_each(add_to_log);
+            Ok(Snapshot { best: Some(best), bound, seconds, structure, moves, .. }) => {
+                structure.into_iter().chain(MoveRecord::lines(&moves)).for_each(add_to_log);
                 let output = Some(Arc::new(best.answer().to_vec()));
                 let value = best.grade().value.as_ref();
                 let message = value.map(|value| self.input.problem.describe_value(value));

@@ -34,8 +34,9 @@ impl<'a> Meter<'a> {
         }
     }
 
+    /// Looks at the clock now, for work whose units may be far from nanoseconds.
     #[cold]
-    fn glance(&mut self) {
+    pub(crate) fn glance(&mut self) {
         self.next_glance = self.spent + GLANCE;
         self.halted = self.shared.halted();
     }

@@ -3,6 +3,7 @@
 
 mod attempts;
 mod meter;
+mod moves;
 mod scheduler;
 mod settings;
 mod shared;
@@ -17,6 +18,7 @@ use rayon::prelude::*;
 pub(crate) use attempts::{AttemptNotes, Failure, Origin, OwnBest};
 pub use meter::Meter;
 pub(crate) use meter::STEP;
+pub(crate) use moves::MoveRecord;
 pub(crate) use scheduler::Scheduler;
 pub use settings::Parameter;
 pub(crate) use settings::{Settings, number, parameters};
@@ -98,7 +100,17 @@ impl<'a> Search<'a> {
         team: &mut [W],
         work: impl Fn(&mut W, &mut Meter) + Sync,
     ) {
-        let (shared, allowance) = (self.shared, self.allowance(steps));
+        self.round_of(steps.saturating_mul(STEP), team, work);
+    }
+
+    /// The same, with meters that allow so many units.
+    pub(crate) fn round_of<W: Send>(
+        &mut self,
+        units: u64,
+        team: &mut [W],
+        work: impl Fn(&mut W, &mut Meter) + Sync,
+    ) {
+        let (shared, allowance) = (self.shared, units.min(self.work_left()));
         self.setting_up &= shared.halted();
         let turn = |worker: &mut W| {
             let mut meter = Meter::new(shared, allowance);
@@ -160,6 +172,11 @@ impl<'a> Search<'a> {
         self.shared.posts().structure = Some(structure);
     }
 
+    /// Says what each kind of move has achieved so far.
+    pub(crate) fn record_moves(&self, moves: Vec<MoveRecord>) {
+        self.shared.posts().moves = moves;
+    }
+
     /// Tells the user of trouble that does not end the search.
     pub(crate) fn warn(&self, warning: String) {
         self.shared.posts().warnings.push(warning);
@@ -182,11 +199,24 @@ impl<'a> Search<'a> {
 
     /// The share of this search's budget that is used, from 0 to 1: of its steps if they are
     /// counted, or else of its time.
-    pub(crate) fn progress(&self) -> f64 {
+    pub fn progress(&self) -> f64 {
         match self.config.steps {
             Some(steps) => (self.work as f64 / (steps as f64 * STEP as f64).max(1.)).min(1.),
             None => self.shared.share_used(),
         }
+    }
+
+    /// The units of work that are left on each thread: of the steps if they are counted, or else
+    /// of the time.
+    pub(crate) fn budget_left(&self) -> u64 {
+        match self.time_left().filter(|_| !self.is_counted()) {
+            Some(time) => time.as_nanos().try_into().unwrap_or(u64::MAX),
+            None => self.work_left(),
+        }
+    }
+
+    pub(crate) fn goal(&self) -> Goal {
+        self.shared.goal
     }
 
     pub(crate) fn settings(&self) -> &'a Settings {

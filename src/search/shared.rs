@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::{AttemptNotes, Goal, Origin, Unchecked, Value};
+use super::{AttemptNotes, Goal, MoveRecord, Origin, Unchecked, Value};
 use crate::os::{clock, signals};
 
 /// An answer as its solver offers it, not yet graded.
@@ -38,6 +38,7 @@ pub(crate) struct Posts {
     /// Whether an offer as good as the best is collected too, and a met bound ends nothing.
     pub breaks_ties: bool,
     pub structure: Option<String>,
+    pub moves: Vec<MoveRecord>,
     pub warnings: Vec<String>,
     pub attempts: AttemptNotes,
     /// Counted work so far, on each thread.
@@ -59,7 +60,7 @@ impl Posts {
 
 /// The meeting point of one search and its supervisor.
 pub(crate) struct SharedState {
-    goal: Goal,
+    pub goal: Goal,
     began: Instant,
     /// Nanoseconds after `began`.
     deadline: AtomicU64,

@@ -27,13 +27,21 @@ impl Value {
     }
 
     /// A measured quantity, exactly as the float has it; 0 if it is not finite.
-    pub(crate) fn real(number: f64) -> Self {
+    pub fn real(number: f64) -> Self {
         Self(BigRational::from_float(number).unwrap_or_default())
     }
 
     /// The nearest floating-point number.
     pub fn to_f64(&self) -> f64 {
         self.0.to_f64().unwrap_or(f64::NAN)
+    }
+
+    /// Whether two counts of one objective agree. Floats that were summed in another order may
+    /// differ in their last digits; whole numbers may not.
+    pub(crate) fn agrees_with(&self, other: &Self) -> bool {
+        let (own, others) = (self.to_f64(), other.to_f64());
+        let are_whole = self.0.is_integer() && other.0.is_integer();
+        self == other || !are_whole && (own - others).abs() <= 1e-12 * own.abs()
     }
 
     /// The value, if it is a whole number that fits.

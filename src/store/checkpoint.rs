@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Logs, Score, State};
 use crate::os::Contents;
-use crate::search::{Goal, Origin, Value};
+use crate::search::{Goal, MoveRecord, Origin, Value};
 
 /// The most improvements that a history holds.
 const MOST_IMPROVEMENTS: usize = 200;
@@ -29,6 +29,9 @@ pub(crate) struct Checkpoint {
     #[serde(default)]
     pub proofs: Proofs,
     pub structure: Option<String>,
+    /// Of the last search that annealed. Formats 1 and 2 have none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub moves: Vec<MoveRecord>,
     /// Each is better than the one before.
     pub history: Vec<Improvement>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -133,7 +136,7 @@ impl Improvement {
 }
 
 impl State for Checkpoint {
-    const FORMAT: u64 = 2;
+    const FORMAT: u64 = 3;
 
     fn is_sane(&self) -> bool {
         let times = self.history.iter().map(|improvement| improvement.seconds);

@@ -88,6 +88,16 @@ impl TaskOption {
         Self::new(Kind::Number, key, value_name, help)
     }
 
+    /// An option that takes one of these words. Left out or given as the first, it has no value.
+    pub const fn choice(
+        key: &'static str,
+        value_name: &'static str,
+        help: &'static str,
+        words: &'static [&'static str],
+    ) -> Self {
+        Self::new(Kind::Choice(words), key, value_name, help)
+    }
+
     /// Says that the option changes neither which answers are valid nor their objectives, so
     /// that a case keeps its progress when it changes.
     pub const fn cosmetic(self) -> Self {

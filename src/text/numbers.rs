@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::ops::{DerefMut, Range, RangeInclusive};
+use std::str::FromStr;
 
 use super::bulk::Pieces;
 use super::{fault_at, quote};
@@ -54,6 +55,23 @@ impl<'a> Numbers<'a> {
         })
     }
 
+    /// The next number as an index: from 0 to `count − 1`.
+    pub fn index(&mut self, what: impl Display, count: usize) -> Result<usize, Fault> {
+        match (count as u64).checked_sub(1) {
+            Some(last) => Ok(self.next(what, 0..=last)? as usize),
+            None => self
+                .digits(&what)
+                .and_then(|_| Err(self.fault(format!("{what} is given, but there can be none")))),
+        }
+    }
+
+    /// The next word as any type that can be parsed, such as `i64`, `f64` or `String`.
+    pub fn parse<T: FromStr<Err: Display>>(&mut self, what: impl Display) -> Result<T, Fault> {
+        let word = self.word(&what)?;
+        let parsed = String::from_utf8_lossy(word).parse();
+        parsed.map_err(|why| self.fault(format!("{what} is {}: {why}", quote(word))))
+    }
+
     /// Fails if anything but whitespace is left.
     pub fn finish(mut self) -> Result<(), Fault> {
         match self.token() {
@@ -64,16 +82,23 @@ impl<'a> Numbers<'a> {
 
     /// The digits of the next number, however many.
     pub(crate) fn digits(&mut self, what: impl Display) -> Result<&'a [u8], Fault> {
+        match self.word(&what)? {
+            word if word.iter().all(u8::is_ascii_digit) => Ok(word),
+            word => Err(self.fault(format!(
+                "{what} is {}, which is not a non-negative whole number",
+                quote(word)
+            ))),
+        }
+    }
+
+    /// The next token, which must be there.
+    fn word(&mut self, what: impl Display) -> Result<&'a [u8], Fault> {
         match self.token() {
             [] if self.text.iter().all(|&byte| is_space(byte)) => {
                 Err(Fault::new(format!("the file is empty; expected {what}")))
             }
             [] => Err(self.fault(format!("the {} ends before {what}", self.extent))),
-            token if token.iter().all(u8::is_ascii_digit) => Ok(token),
-            token => Err(self.fault(format!(
-                "{what} is {}, which is not a non-negative whole number",
-                quote(token)
-            ))),
+            token => Ok(token),
         }
     }
 
@@ -121,7 +146,7 @@ impl<'a> Numbers<'a> {
     }
 
     /// A fault at the number that was read last.
-    pub(crate) fn fault(&self, cause: impl Display) -> Fault {
+    pub fn fault(&self, cause: impl Display) -> Fault {
         fault_at(self.text, self.last, cause)
     }
 

@@ -65,7 +65,7 @@ fn a_run_carries_a_checkpoint_of_format_1_over_with_its_budget_spent() {
             true => "input bound",
             false => "input bound searches seconds structure",
         };
-        assert_eq!((pick(&new, keys), &new["format"]), (pick(old, keys), &json!(2)), "{name}");
+        assert_eq!((pick(&new, keys), &new["format"]), (pick(old, keys), &json!(3)), "{name}");
         assert!(number(&new["budget"]["seconds"]) >= number(&old["budget"]["seconds"]));
         let steps = |checkpoint: &Json| {
             let history = checkpoint["history"].as_array().unwrap().iter();

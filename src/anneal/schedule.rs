@@ -1,0 +1,168 @@
+//! The runs that a budget is spent on.
+//!
+//! 1. A descent, which accepts no loss, and samples the losses that are proposed.
+//! 2. Pilots on a [`Ladder`] of temperatures.
+//! 3. Heats: from the best state, runs at the chosen temperature and at others. The winner's
+//!    temperature goes on. After a gain the next heat is much longer, so on a large input one last
+//!    run soon gets most of the budget. Without one, or on a small input, the heats go on as
+//!    restarts.
+//!
+//! Every run cools to 0. A temperature that melts a good start loses its run, and is dropped, so a
+//! stored answer is resumed as any other start is.
+
+use super::ladder::{Ladder, winner};
+
+/// Shares of the budget: the most for the descent, each pilot, and each run of the first heat.
+pub(super) const DESCENT: f64 = 0.02;
+const PILOT: f64 = 0.01;
+const FIRST_HEAT: f64 = 0.06;
+
+/// The most pilots on one thread.
+const MOST_PILOTS: usize = 8;
+
+/// The temperatures of a heat, as multiples of the chosen one. With few threads, only the first
+/// are used, but always two.
+const SPREAD: [f64; 8] = [1., 2.2, 0.5, 1.5, 4., 0.7, 1., 0.25];
+
+/// How the runs grow after a heat with a gain, and after one without.
+const GROWTH: [f64; 2] = [8., 1.3];
+
+/// After a heat in which every run lost, the temperature is divided by this.
+const COOLER: f64 = 1.6;
+
+/// Past so many tries for each byte of the answer, several runs do better than one.
+const TRIES_FOR_A_BYTE: f64 = 50_000.;
+
+/// A hint may mislead, so each heat that gains nothing moves on to the next of these weights.
+const HINT_WEIGHTS: [f64; 3] = [1., 0.3, 0.];
+
+/// Hints fade over this last share of a run.
+const FADING: f64 = 0.2;
+
+/// One cooling on each replica, all from one state.
+#[derive(Debug)]
+pub(super) struct Run {
+    /// In units of work.
+    pub length: u64,
+    /// Whether it starts from the best state, and not from where the run before it did.
+    pub is_from_best: bool,
+    /// Where each replica starts. Those that join later share them.
+    pub temperatures: Vec<f64>,
+    hint_weight: f64,
+}
+
+impl Run {
+    /// A replica's temperature and its weight for hints, while this share of the run is `left`.
+    /// The curve is between a line, which suits moves of one size, and a parabola, which has more
+    /// time for small ones.
+    #[inline]
+    pub fn climate(&self, replica: usize, left: f64) -> (f64, f64) {
+        let first = self.temperatures.get(replica).unwrap_or(&self.temperatures[0]);
+        (first * left * (0.4 + 0.6 * left), self.hint_weight * (left / FADING).min(1.))
+    }
+}
+
+enum Stage {
+    Pilots {
+        ladder: Ladder,
+        rungs: Vec<i32>,
+        done: usize,
+    },
+    /// The results of the present heat so far: temperatures and their gains.
+    Heats(Vec<(f64, f64)>),
+    /// The user has set the temperature.
+    Fixed,
+}
+
+pub(super) struct Schedule {
+    stage: Stage,
+    budget: f64,
+    temperature: f64,
+    /// The user's factor for the long runs.
+    heat: f64,
+    /// The length of the next heat's runs, and the most that it can be.
+    length: f64,
+    longest: f64,
+    barren_heats: usize,
+}
+
+impl Schedule {
+    /// `work_for_a_byte` is the work of one try, times the length of the answer.
+    pub fn new(budget: u64, guess: f64, heat: f64, work_for_a_byte: f64) -> Self {
+        let budget = budget as f64;
+        let longest = (work_for_a_byte * TRIES_FOR_A_BYTE).max(PILOT * budget);
+        let stage = Stage::Pilots { ladder: Ladder::new(guess), rungs: Vec::new(), done: 0 };
+        let length = longest.min(FIRST_HEAT * budget);
+        Self { stage, budget, temperature: guess, heat, length, longest, barren_heats: 0 }
+    }
+
+    pub fn fixed(temperature: f64) -> Self {
+        Self { stage: Stage::Fixed, ..Self::new(0, temperature, 1., 0.) }
+    }
+
+    /// The next run for so many replicas, with so much work `left`.
+    pub fn next(&mut self, replicas: usize, left: u64) -> Run {
+        let hint_weight = HINT_WEIGHTS[self.barren_heats % HINT_WEIGHTS.len()];
+        match &mut self.stage {
+            Stage::Fixed => Run {
+                hint_weight,
+                length: left,
+                is_from_best: true,
+                temperatures: vec![self.temperature],
+            },
+            Stage::Pilots { ladder, rungs, done } => {
+                *rungs = ladder.next(replicas);
+                if rungs.is_empty() || *done == MOST_PILOTS {
+                    (self.temperature, self.stage) = (ladder.choice(), Stage::Heats(Vec::new()));
+                    return self.next(replicas, left);
+                }
+                let temperatures = rungs.iter().map(|&rung| ladder.temperature(rung)).collect();
+                Run {
+                    hint_weight,
+                    length: (PILOT * self.budget) as u64,
+                    is_from_best: *done == 0,
+                    temperatures,
+                }
+            }
+            Stage::Heats(results) => {
+                let runs_in_heat = if replicas == 1 { 2. } else { 1. };
+                let is_last =
+                    results.is_empty() && left as f64 <= (runs_in_heat + 1.5) * self.length;
+                let is_long = is_last || self.length == self.longest;
+                let first = self.temperature * if is_long { self.heat } else { 1. };
+                let spread = SPREAD.iter().cycle().skip(results.len()).take(replicas);
+                Run {
+                    hint_weight,
+                    length: if is_last { left } else { self.length as u64 },
+                    is_from_best: results.is_empty(),
+                    temperatures: spread.map(|factor| first * factor).collect(),
+                }
+            }
+        }
+    }
+
+    /// Hears what each replica gained in a run.
+    pub fn learn(&mut self, gains: &[f64]) {
+        match &mut self.stage {
+            Stage::Fixed => {}
+            Stage::Pilots { ladder, rungs, done } => {
+                rungs.iter().zip(gains).for_each(|(&rung, &gain)| ladder.record(rung, gain));
+                *done += 1;
+            }
+            Stage::Heats(results) => {
+                let spread = SPREAD.iter().cycle().skip(results.len());
+                results.extend(
+                    spread.zip(gains).map(|(factor, &gain)| (self.temperature * factor, gain)),
+                );
+                if results.len() >= 2
+                    && let Some((temperature, gain)) = winner(results.iter().copied())
+                {
+                    results.clear();
+                    self.barren_heats += usize::from(gain <= 0.);
+                    self.temperature = if gain < 0. { temperature / COOLER } else { temperature };
+                    self.length = (self.length * GROWTH[usize::from(gain <= 0.)]).min(self.longest);
+                }
+            }
+        }
+    }
+}
