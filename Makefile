@@ -45,6 +45,7 @@ bench: build ## Measure the tasks beside the peers that are installed; GRAPHS ad
 	$(PYTHON) scripts/bench/disparity.py --bin $(ANSMITH) $(GRAPHS)
 	$(PYTHON) scripts/bench/districts.py --bin $(ANSMITH) $(GRAPHS)
 	$(PYTHON) scripts/bench/island.py --bin $(ANSMITH)
+	$(PYTHON) scripts/bench/annealing.py
 	$(PYTHON) scripts/bench/workbench.py --bin $(ANSMITH)
 	$(PYTHON) scripts/bench/tuning.py --bin $(ANSMITH)
 	$(PYTHON) scripts/bench/shapes.py --bin $(ANSMITH)

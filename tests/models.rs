@@ -263,6 +263,8 @@ fn steps_repeat_and_the_moves_are_shown_and_kept() {
     let swap = &work.json("status")["cases"][0]["moves"][0];
     assert_eq!([&swap["name"], &swap["share"]], [&json!("swap"), &json!(1.0)]);
     assert!(swap["accepted"].as_u64() < swap["tries"].as_u64() && swap["gain"].as_f64() > Some(0.));
+    work.say("report -o page.html");
+    assert!(work.read("page.html").contains("<th>swap</th><td>100.0%</td>"));
 }
 
 fn a_wrong_change_is_named_and_a_score_that_is_not_the_graders_is_reported() {

@@ -5,6 +5,7 @@ use super::room::{Room, left_out};
 use super::{Numbered, chart};
 use crate::config::time;
 use crate::pipeline::{Total, workbench};
+use crate::search::MoveRecord;
 use crate::store::Improvement;
 use crate::tasks::external;
 
@@ -86,12 +87,15 @@ fn card((number, entry): &Numbered) -> Option<String> {
         .into_iter()
         .flatten()
         .map(|text| format!("<p>{}</p>", escape(text)));
+    let moves = outcome.moves.iter().map(|kind| kind.row(&outcome.moves).to_vec());
+    let moves =
+        (!outcome.moves.is_empty()).then(|| super::html::table(MoveRecord::HEADINGS, moves));
     let progress = chart::progress(outcome, &entry.history).filter(|_| !outcome.accepted);
     let figures = progress.iter().chain(entry.figures.as_ref()?).map(figure);
     Some(format!(
         "<article id=\"case-{number}\"><h3>{}</h3>{}<div class=\"figures\">{}</div></article>\n",
         escape(&outcome.case),
-        String::from_iter(troubles.chain(facts)),
+        String::from_iter(troubles.chain(facts).chain(moves)),
         String::from_iter(figures),
     ))
 }
