@@ -118,6 +118,7 @@ fn an_old_plan_that_is_a_table_is_never_taken_for_a_list() {
     for (table, message) in [
         ("01,3\n02,3\n03,7\n04,3\n05,7\n05,7\n", "line 6, column 1: unit \"05\" is repeated"),
         ("01\t3\n01\t3\n03\t7\n04\t3\n05\t7\n05\t7\n", "unit \"01\" is repeated"),
+        ("GEOID\n01\n02\n03\n04\n05\n", "neither a table of ids and districts, nor a list"),
         ("1 3\n2 3\n3 7\n4 3\n5 7\n6 7\n", "leading zeros lost"),
         ("01 A\n02 A\n03 B\n04 A\n05 B\n06 B 2\n", "line 6, column 1: this row has 3 cells"),
     ] {

@@ -441,6 +441,7 @@ fn odd_fields_are_read_as_gdal_reads_them() {
     names("UTF-8", [b"Caf\xc3"; 6]).ok().prints("region Caf is");
     names("932", [b"a\x93\x8c\x8b"; 6]).ok().prints("region a東 is");
     names("", [b"\xe6\x9d\xb1\xe4"; 6]).ok().prints("region 東 is");
+    names("UTF-8", [b"O\xe9  "; 6]).exits(2).says("`NAME` cannot be decoded");
     names("", [b"Caf\xe9"; 6]).exits(2).says("`NAME` is not UTF-8");
     work.write("map.dbf", with_field("WARD", [1, 0], [b"1"; 6]));
     work.run(&format!("grade disparity map.shp WARD_2 {FLAGS}")).ok();

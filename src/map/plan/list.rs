@@ -51,7 +51,8 @@ pub(super) fn labels(text: &[u8], instance: &Instance, assignment: Assignment) -
     let (text, units) = (str::from_utf8(text).ok()?, instance.graph.units());
     let lines = lines(text);
     if lines.len() == units {
-        return assigned(&lines, assignment).filter(|_| !are_rows(&lines, instance));
+        let is_table = lines[0] == instance.names.attribute || are_rows(&lines, instance);
+        return assigned(&lines, assignment).filter(|_| !is_table);
     }
     let numeric = text.bytes().all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace());
     let numbers = Vec::from_iter(text.split_whitespace().take(if numeric { units + 1 } else { 0 }));

@@ -58,15 +58,18 @@ impl TextEncoding {
             .or_else(|| Some(charset.decode_start(cell)?.trim_end().to_string().into()))
     }
 
-    /// Whether these cells are in it. An accent at the end of Latin-1 looks like cut UTF-8, so
-    /// where the encoding is only assumed, some whole character must bear it out.
-    fn fits<'a>(&self, mut cells: impl Iterator<Item = &'a [u8]>) -> bool {
-        let (mut is_borne_out, mut is_ascii) = (self.is_stated, true);
-        let all_decode = cells.all(|cell| {
-            is_ascii &= trimmed(cell).is_ascii();
-            self.decode(cell).inspect(|text| is_borne_out |= !text.is_ascii()).is_some()
-        });
-        all_decode && (is_borne_out || is_ascii)
+    /// Whether these cells are in it. An accent at the end of Latin-1 looks like cut UTF-8, so a cut
+    /// is believed if a whole character bears it out, or if a stated encoding's text fills its cell.
+    fn fits<'a>(&self, cells: impl Iterator<Item = &'a [u8]>) -> bool {
+        let (mut is_borne_out, mut is_in_doubt) = (false, false);
+        for cell in cells.filter(|cell| !trimmed(cell).is_ascii()) {
+            let Some(text) = self.decode(cell) else { return false };
+            // A name leaves its last byte free.
+            let is_full = trimmed(cell).len() + 1 >= cell.len();
+            is_borne_out |= !text.is_ascii();
+            is_in_doubt |= !(self.is_stated && is_full);
+        }
+        is_borne_out || !is_in_doubt
     }
 }
 

@@ -166,3 +166,31 @@ impl<'a> Coasts<'a> {
         work
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::map::shapes::Crs;
+
+    /// The work of finding the nearest unit to each of `count` islands off one long coast.
+    fn work(count: u32) -> usize {
+        let mut shapes = Shapes { crs: Crs::plane(1.), ..Shapes::default() };
+        let coast = (0..=count).map(|at| [f64::from(100 * at), f64::from(at % 2)]);
+        shapes.push(vec![vec![coast.chain([[0., -1e5]]).collect()]]).unwrap();
+        for x in (0..count).map(|at| f64::from(100 * at)) {
+            shapes.push(vec![vec![vec![[x, 20.], [x + 9., 20.], [x, 29.]]]]).unwrap();
+        }
+        let mut coasts = Coasts::new(&shapes, shapes.segments());
+        let allowed = coasts.allowance.0;
+        for shore in &coasts.divide(shapes.units(), |unit| unit as usize)[1..] {
+            assert_eq!(coasts.nearest(shore).unwrap().1, 0);
+        }
+        allowed - coasts.allowance.0
+    }
+
+    #[test]
+    fn islands_off_one_long_coast_cost_little_more_each_as_they_grow_in_number() {
+        let (few, many) = (work(500), work(8000));
+        assert!(many < 2 * 16 * few, "{few} {many}");
+    }
+}
