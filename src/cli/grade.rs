@@ -88,7 +88,7 @@ impl Grade {
         };
         #[cfg(feature = "built-in")]
         let details = self.with_districts(problem, &answer, &mut outcome, details);
-        if let Some(warning) = &outcome.warning {
+        for warning in outcome.warning.iter().chain(&problem.private().remarks(&answer)) {
             print::message(&format!("warning: {}", Fault::at(&self.output, warning)));
         }
         if self.json {

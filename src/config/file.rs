@@ -93,7 +93,10 @@ impl Keys {
         declared: &[&'static str],
     ) -> Result<Self, toml::de::Error> {
         let take = |table: &mut DeTable| {
-            let given = declared.iter().filter_map(|&key| Some((key, table.remove(key)?)));
+            // An option is spelt as its flag is, or with underscores as the other keys are.
+            let given = declared.iter().filter_map(|&key| {
+                Some((key, table.remove(key).or_else(|| table.remove(&*key.replace('-', "_")))?))
+            });
             let read =
                 |(key, value)| Ok((key, Loose::deserialize(ValueDeserializer::from(value))?));
             given.map(read).collect::<Result<BTreeMap<_, _>, toml::de::Error>>()

@@ -21,10 +21,8 @@ impl Instance {
             true => Contents::copy(name).ok(),
             false => self.named_plan(name.to_str()?),
         });
-        let read = |answer: Vec<u8>| {
-            self.read_plan(&answer).or_else(|_| self.read_partial_plan(&answer)).ok()
-        };
-        answer.and_then(read).map_or(Ok(()), |plan| self.join_islands_by(&plan.districts, input))
+        let plan = answer.and_then(|answer| self.read_any_plan(&answer).ok());
+        plan.map_or(Ok(()), |plan| self.join_islands_by(&plan.districts, input))
     }
 
     /// Links each island that is apart from its own district to that district's nearest unit, in

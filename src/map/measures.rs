@@ -200,7 +200,6 @@ impl Instance {
                 format!("{noun} {name} is split among districts {}", labels.join(", "))
             }));
         }
-        lines.extend(self.remarks(answer));
         Diagnosis { measures: measures.named(), lines }
     }
 }

@@ -106,8 +106,11 @@ fn run_case(case_store: &mut CaseStore, options: &RunOptions, cores: Cores) -> R
     if signals::interrupted() {
         return Ok(true);
     }
-    if case_store.stored.valid().is_none() {
+    let Some(best) = case_store.stored.valid() else {
         return Err(Fault::new("the solver gave no valid answer in its time"));
+    };
+    for remark in case_store.problem().private().remarks(best.answer()) {
+        listener.warn(&format!("{}: {remark}", case.label()));
     }
     if snapshot.cut_in_set_up && !case_store.is_settled() {
         return case_store

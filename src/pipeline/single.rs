@@ -114,6 +114,7 @@ pub(crate) fn solve(
     }
     let improved = snapshot.best.is_some() && kept.is_none();
     let best = kept.unwrap_or(found);
+    problem.private().remarks(best.answer()).iter().for_each(|remark| listener.warn(remark));
     outcome.accept(problem, goal, best.grade(), snapshot.bound.as_ref());
     if improved {
         outcome.state = State::Improved;

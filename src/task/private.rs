@@ -24,6 +24,15 @@ pub trait PrivateProblem {
     fn rules(&self) -> Option<&dyn crate::export::Rules> {
         None
     }
+
+    /// What is odd about an answer, though it breaks no rule.
+    fn remarks(&self, _answer: &[u8]) -> Vec<String> {
+        #[cfg(feature = "built-in")]
+        if let Some(rules) = self.rules() {
+            return rules.map().remarks(_answer);
+        }
+        Vec::new()
+    }
 }
 
 impl PrivateProblem for () {}

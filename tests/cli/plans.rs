@@ -110,6 +110,7 @@ fn an_old_plan_that_is_a_table_is_never_taken_for_a_list() {
     for (table, moved) in [
         ("01 3\n02 3\n03 7\n04 3\n05 7\n06 7\n", 0),
         ("id  ward\n01  3\n02   3\n03  7\n04  3\n05  3\n", 15 + 20),
+        ("01.0,3.0\n02.0,3.0\n03.0,7.0\n", 30 + 15 + 20),
         ("01 3\n02 3\n03 7\n", 30 + 15 + 20),
         ("Ward 3\nWard 3\nWard 7\nWard 3\nWard 7\n7\n", 100),
     ] {
@@ -244,11 +245,32 @@ fn a_short_hinge_and_labels_that_are_only_numbered_otherwise_are_pointed_out() {
     let (work, mut units) = (Work::new(), UNITS);
     units[5].4 = [3., 1.9954, 4., 3.];
     work.write("map.geojson", geojson(&units).to_string()).write("old", "7 7 3 7 3 7");
-    let ran = grade(&work, "WARD", "--from old -v").ok();
-    ran.prints("district 7 hangs on a border of 4.6 m (units \"05\" and \"06\"); --least-border")
-        .prints("is 100 (83.3%); with the labels matched it would be 20 (16.7%): 3 is the old 7");
+    let ran = grade(&work, "WARD", "--from old").ok();
+    ran.says("district 7 hangs on a border of 4.6 m (units \"05\" and \"06\"); --least-border")
+        .says("is 100 (83.3%); with the labels matched it would be 20 (16.7%): 3 is the old 7");
+    let keys = "task = 'disparity'\ninputs = 'map.geojson'\noutputs = 'out'\ndistricts = 2";
+    let run = |more| {
+        work.write("job.toml", format!("{keys}\npopulation = 'POP'\n{more}")).run("run job.toml")
+    };
+    work.run(&format!("solve disparity map.geojson --start WARD {FLAGS}")).ok().says("hangs on");
+    run("").ok().says("hangs on a border of 4.6 m");
+    for key in ["least-border = '5m'", "least_border = '6m'"] {
+        assert!(!run(key).ok().says("across its longest").errors.contains("hangs"));
+    }
     units[5].1 = 0.;
-    work.write("map.geojson", geojson(&units).to_string());
-    let lines = grade(&work, "WARD", "--from WARD -v").ok().out;
-    assert!(!lines.contains("hangs") && !lines.contains("matched"), "{lines}");
+    grade(work.write("map.geojson", geojson(&units).to_string()), "WARD", "--from WARD")
+        .ok()
+        .quiet();
+}
+
+#[test]
+fn what_was_proved_of_a_misread_old_plan_is_proved_again() {
+    let work = folder(|_, _| ());
+    let keys = "task = 'districts'\ninputs = 'map.geojson'\noutputs = 'out'\ndistricts = 2";
+    work.write("job.toml", format!("{keys}\npopulation = 'POP'\ntolerance = '0%'\nfrom = 'old'"));
+    let versions = ["1,1\n2,1\n3,2\n", "1 1\n2 1\n3 2\n"].map(|table| {
+        work.write("old", table).run("run job.toml").ok();
+        work.json("out/.ansmith/map.json")["proofs"]["version"].as_u64().unwrap_or(0)
+    });
+    assert_eq!(versions, [0, 1]);
 }

@@ -92,7 +92,7 @@ impl Instance {
         let districts = self.old.clone()?;
         let last = districts.iter().filter(|&&own| own != NOWHERE).max()?;
         let labels = self.labels[..=*last as usize].to_vec();
-        Some(Plan { districts, labels, form: Form::Attribute, water: 0, is_spaced: false })
+        Some(Plan::new(districts, labels, Form::Attribute))
     }
 
     /// A table of each unit's id and district.
@@ -126,7 +126,7 @@ impl Instance {
     }
 
     /// Reads a plan's file that may have any labels, and may leave units out.
-    pub(super) fn read_partial_plan(&self, bytes: &[u8]) -> Result<Plan, Fault> {
+    fn read_partial_plan(&self, bytes: &[u8]) -> Result<Plan, Fault> {
         let assignment = || Assignment::new(&self.names, true);
         archive::plan_in(bytes, |bytes| {
             let own_list = || list::as_written(bytes, self, assignment());

@@ -65,7 +65,8 @@ fn read_rows(rows: Rows, mut assignment: Assignment) -> Result<Plan, Fault> {
     let names = assignment.names;
     let find = |cell: &[u8]| {
         let cell = str::from_utf8(cell).ok()?;
-        let spellings = [disarmed(cell), Some(cell), Some(cell.trim())];
+        let spellings =
+            [disarmed(cell), Some(cell), Some(cell.trim()), cell.trim().strip_suffix(".0")];
         spellings.into_iter().flatten().find_map(|id| names.find(id))
     };
     let Layout { skipped, width, columns: [id_column, label_column] } = layout(rows, names, &find)?;

@@ -117,6 +117,10 @@ impl Problem for Districting {
         self.diagnose(answer).lines
     }
 
+    fn proof_version(&self) -> u32 {
+        self.map.proof_version
+    }
+
     fn figures(&self, answer: &[u8]) -> Vec<Figure> {
         export::figures(self, answer)
     }
