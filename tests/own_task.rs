@@ -130,6 +130,41 @@ fn a_task_from_outside_has_options_a_second_file_measures_points_and_a_picture()
     }
 }
 
+fn a_rebuilt_program_is_a_new_version_whose_attempts_can_be_opened() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    let program = folder.path().join("program");
+    fs::copy(env::current_exe().unwrap(), &program).unwrap();
+    let say = |line: &str| {
+        let mut command = Command::new(&program);
+        let done =
+            command.env("AS_ANSMITH", "").current_dir(&folder).args(line.split(' ')).output();
+        String::from_utf8(done.unwrap().stdout).unwrap()
+    };
+    let json = |line: &str| serde_json::from_str::<Json>(&say(&format!("{line} --json"))).unwrap();
+    let state = |command: &str| json(command)["cases"][0]["state"].clone();
+    write("a.in", "sound");
+    write("model.rs", "first");
+    write("job.toml", "task = 'fragile'\ninputs = '*.in'\noutputs = 'out'\nsources = '*.rs'");
+    assert_eq!([state("run"), state("run")], ["improved", "up-to-date"]);
+    say("try");
+
+    write("model.rs", "second");
+    let mut rebuilt = fs::File::options().append(true).open(&program).unwrap();
+    std::io::Write::write_all(&mut rebuilt, b"edited").unwrap();
+    drop(rebuilt);
+    assert_eq!(["status", "run", "run"].map(state), ["unfinished", "unchanged", "up-to-date"]);
+    say("try");
+    let compared = json("compare");
+    assert_ne!(compared["a"]["version"], compared["b"]["version"]);
+    assert_eq!(compared["differences"], json!(["model.rs"]));
+
+    let kept = folder.path().join(json("show a 1")["answer"].as_str().unwrap());
+    assert_eq!([fs::read_to_string(kept).unwrap(), say("replay a 1")], ["right", "right"]);
+    say("checkout 1 old");
+    assert_eq!(fs::read_to_string(folder.path().join("old/model.rs")).unwrap(), "first");
+}
+
 fn main() -> ExitCode {
     if env::var_os("AS_ANSMITH").is_some() {
         static FRAGILE: Fragile = Fragile(String::new());
@@ -144,6 +179,7 @@ fn main() -> ExitCode {
     the_example_finds_and_proves_an_even_split();
     a_panic_or_a_wrong_offer_fails_that_case_alone();
     a_task_from_outside_has_options_a_second_file_measures_points_and_a_picture();
+    a_rebuilt_program_is_a_new_version_whose_attempts_can_be_opened();
     println!("test own_task ... ok");
     ExitCode::SUCCESS
 }

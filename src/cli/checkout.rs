@@ -14,7 +14,7 @@ use crate::store::Sources;
 pub(super) struct Checkout {
     /// The job config [default: the only one], a run's label or number [default: the latest], and
     /// the folder to write into
-    #[arg(value_name = "[CONFIG] [RUN] DIR", num_args = 1..=3, required = true, action = clap::ArgAction::Set)]
+    #[arg(value_name = "[CONFIG] [RUN] DIR", required = true)]
     words: Vec<String>,
     /// Only this solver's runs
     #[arg(long, value_name = "NAME")]

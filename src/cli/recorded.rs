@@ -27,6 +27,9 @@ pub(super) fn config_or_only(named: Option<PathBuf>) -> Result<PathBuf, Stop> {
 pub(super) fn split_config<const N: usize>(
     words: &[String],
 ) -> Result<(PathBuf, [Option<&str>; N]), Stop> {
+    if let Some(extra) = words.get(N + 1) {
+        return Err(Stop::usage(format!("`{extra}` is one word too many; see --help")));
+    }
     let is_config = |first: &&String| {
         words.len() > N || first.ends_with(".toml") || config::is_config(first.as_ref())
     };

@@ -16,7 +16,7 @@ use crate::pipeline::workbench::{self, Replayed, show_result};
 pub(super) struct Replay {
     /// The job config [default: the only one], a case, and a run's label or number [default: the
     /// latest]
-    #[arg(value_name = "[CONFIG] CASE [RUN]", num_args = 1..=3, required = true, action = clap::ArgAction::Set)]
+    #[arg(value_name = "[CONFIG] CASE [RUN]", required = true)]
     words: Vec<String>,
     /// Only this solver's runs
     #[arg(long, value_name = "NAME")]

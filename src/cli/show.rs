@@ -22,7 +22,7 @@ const SHOWN_WIDTH: usize = 200;
 pub(super) struct ShowAttempt {
     /// The job config [default: the only one], a case, and a run's label or number [default: the
     /// latest]
-    #[arg(value_name = "[CONFIG] CASE [RUN]", num_args = 1..=3, required = true, action = clap::ArgAction::Set)]
+    #[arg(value_name = "[CONFIG] CASE [RUN]", required = true)]
     words: Vec<String>,
     /// Only this solver's runs
     #[arg(long, value_name = "NAME")]

@@ -1,5 +1,6 @@
 //! Finding input files. A name that exists is taken literally, even if it has brackets.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
@@ -54,6 +55,22 @@ pub(super) fn identity(path: &Path) -> PathBuf {
         Some(join(&fs::canonicalize(folder).ok()?, path.strip_prefix(folder).ok()?))
     };
     path.ancestors().find_map(real).unwrap_or_else(|| path.clone())
+}
+
+/// The [`identity`] of many files, with that of each folder worked out once.
+#[derive(Default)]
+pub(super) struct Identities(HashMap<PathBuf, PathBuf>);
+
+impl Identities {
+    pub fn of(&mut self, path: &Path) -> PathBuf {
+        match path.parent().zip(path.file_name()).filter(|_| !path.is_symlink()) {
+            Some((folder, name)) => {
+                let real = || identity(&Path::new(".").join(folder));
+                self.0.entry(folder.into()).or_insert_with(real).join(name)
+            }
+            None => identity(path),
+        }
+    }
 }
 
 /// Whether the case called `name` is `pattern`, or matches it as a glob.

@@ -145,6 +145,7 @@ fn find_inputs(
 ) -> Result<Vec<(String, PathBuf)>, Fault> {
     let Some(globs) = &keys.inputs else { return Ok(Vec::new()) };
     let (mut named, mut seen) = (Vec::new(), HashSet::new());
+    let mut identities = inputs::Identities::default();
     for glob in source.strings("inputs", globs)? {
         let found = inputs::find(folder, &glob).map_err(|why| source.fault(globs.span(), why))?;
         if found.is_empty() {
@@ -153,7 +154,7 @@ fn find_inputs(
         }
         for path in found {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            if seen.insert((name.clone(), inputs::identity(&path))) {
+            if seen.insert((name.clone(), identities.of(&path))) {
                 named.push((name, path));
             }
         }

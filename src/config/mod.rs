@@ -96,11 +96,12 @@ pub(crate) fn is_config(path: &Path) -> bool {
 /// No answer may land on another case's answer, or on an input.
 fn check_outputs(jobs: &[Job]) -> Result<(), Fault> {
     let cases = || jobs.iter().flat_map(|job| job.cases.iter().map(move |case| (job, case)));
+    let mut identities = inputs::Identities::default();
     let mut owners: HashMap<PathBuf, Option<&Case>> =
-        cases().map(|(_, case)| (inputs::identity(&case.input), None)).collect();
+        cases().map(|(_, case)| (identities.of(&case.input), None)).collect();
     for (job, case) in cases() {
         let (input, output) = (case.input.display(), case.output.display());
-        let cause = match owners.insert(inputs::identity(&case.output), Some(case)) {
+        let cause = match owners.insert(identities.of(&case.output), Some(case)) {
             Some(None) => format!("the answer to {input} would replace the input {output}"),
             Some(Some(other)) if !case.is_same_problem(other) => {
                 format!("{} and {input} would share the output {output}", other.input.display())

@@ -257,6 +257,13 @@ impl<'a> CaseStore<'a> {
         Ok(())
     }
 
+    /// Lets `file`, which holds `first` and is ours, serve as the spare copy of a first answer.
+    pub fn share_copy(&mut self, first: &Graded, file: &Path) {
+        if matches!(self.stored, Stored::Missing) && self.spares.link_best(file) {
+            self.copied = Some(first.clone());
+        }
+    }
+
     /// Stores an answer that did not come from this case's own search, and notes its origin.
     pub fn take(&mut self, new: &Graded, origin: &str, seed: Option<u64>) -> Result<(), Fault> {
         let (goal, old) = (self.goal, self.stored.valid().cloned());

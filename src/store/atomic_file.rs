@@ -86,10 +86,11 @@ impl AtomicFile {
             return Err(io::ErrorKind::IsADirectory.into());
         }
         let (path, began) = (resolve(path), Instant::now());
-        fs::create_dir_all(folder(&path))?;
         let temporary = temporary_name(&path);
         while began.elapsed() < PATIENCE {
-            let file = File::options().write(true).create(true).truncate(false).open(&temporary)?;
+            let open = || File::options().write(true).create(true).truncate(false).open(&temporary);
+            let file =
+                open().or_else(|_| fs::create_dir_all(folder(&path)).and_then(|()| open()))?;
             match file.try_lock() {
                 Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(2)),
                 Err(TryLockError::Error(error)) if error.kind() != io::ErrorKind::Unsupported => {
@@ -98,7 +99,10 @@ impl AtomicFile {
                 // The last holder may have renamed or removed the file before it let go.
                 _ if !is_named(&file, &temporary)? => {}
                 _ => {
-                    file.set_len(0)?;
+                    // ext4 writes a file out as it is closed if it was ever emptied, even in vain.
+                    if file.metadata()?.len() > 0 {
+                        file.set_len(0)?;
+                    }
                     return Ok(Self { file, path, temporary: Some(temporary), synced: true });
                 }
             }

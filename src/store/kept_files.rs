@@ -50,9 +50,13 @@ pub(crate) struct RunFolder {
 }
 
 impl RunFolder {
+    pub fn path(&self, case: &str, kind: Kept) -> PathBuf {
+        self.scratch.join(kind.file_name(case))
+    }
+
     pub fn write(&self, case: &str, kind: Kept, contents: &[u8]) -> io::Result<()> {
         self.bytes.fetch_add((contents.len() as u64).next_multiple_of(BLOCK), Relaxed);
-        let path = self.scratch.join(kind.file_name(case));
+        let path = self.path(case, kind);
         // Half an answer would mislead.
         fs::write(&path, contents).inspect_err(|_| _ = fs::remove_file(&path))
     }

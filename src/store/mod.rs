@@ -5,6 +5,7 @@ mod atomic_file;
 mod checkpoint;
 mod earlier;
 mod kept_files;
+mod listing;
 mod logs;
 mod numbered;
 mod runs;
@@ -19,6 +20,7 @@ pub(crate) use atomic_file::AtomicFile;
 pub(crate) use checkpoint::{BestAnswer, Budget, Checkpoint, Improvement, Proofs};
 pub(crate) use earlier::{EarlierAnswer, EarlierAnswers};
 pub(crate) use kept_files::{Kept, RunFolder};
+pub(crate) use listing::Listing;
 pub(crate) use logs::Logs;
 pub(crate) use numbered::Numbered;
 pub(crate) use runs::{

@@ -28,6 +28,12 @@ impl Spares {
         AtomicFile::claim(&self.best)?.unsynced().replace(answer)
     }
 
+    /// Makes a first copy by giving `file` a second name, which costs far less. False if that
+    /// cannot be done.
+    pub fn link_best(&self, file: &Path) -> bool {
+        std::fs::hard_link(file, &self.best).is_ok()
+    }
+
     pub fn leave_unchecked(&self, answer: &[u8]) -> Result<(), Fault> {
         loop {
             let path = self.unchecked.vacant();

@@ -40,10 +40,53 @@ fn each_attempt_keeps_its_answer_log_message_and_status() {
         .prints("but its answer counts")
         .prints("line 200")
         .prints("heat = 1.5");
+    work.run("show 2 --solver main 1").ok();
+    work.run("show job.toml 2 1 1").exits(2).says("too many");
     work.run("show 3").exits(2).says("unknown case `3`");
     work.run("try --only 1").ok();
     assert_eq!(show(&work, "2")["run"], 2);
     work.run("show 2 3").exits(2).says("no attempt at `2`");
+}
+
+#[test]
+fn runs_of_both_formats_open_whole() {
+    let work = Work::new();
+    work.copy("tests/fixtures/runs-2", "two").copy("tests/fixtures/format-2", "one");
+    let shown = show(&work, "two/job.toml a first");
+    let expected = json!([15, 4, "15", ["GAIN=5", "sh", "solve"], {"N": 3, "steps": 2}]);
+    assert_eq!(pick(&shown, "score status message command data"), expected);
+    assert_eq!(
+        [kept(&work, &shown, "answer"), kept(&work, &shown, "log")],
+        ["15\n", "[DATA] steps = 2\n"]
+    );
+    assert_eq!(work.run("replay two/job.toml a first").ok().out, "8\n");
+    work.run("compare two/job.toml").ok().quiet().prints("Changed: solve, gain 5 → 1.");
+    work.run("checkout two/job.toml first old").ok();
+    assert!(work.read("old/solve").ends_with("exit 4\n"));
+
+    // Format 1 kept scores and seeds alone.
+    let recorded = &work.json("one/outputs/external/.ansmith/runs/external/1.json")["cases"][0];
+    let shown = show(&work, "one/external.toml a 1");
+    assert_eq!(pick(&shown, "seed answer status"), json!([recorded["seed"], null, null]));
+    assert_eq!(shown["score"].to_string(), recorded["score"].as_str().unwrap());
+    work.run("checkout one/external.toml 1 older").exits(2).says("kept no sources");
+    work.run("replay one/external.toml a 1").ok();
+    work.run("try one/external.toml").ok().quiet();
+    let compared = work.run("compare one/external.toml 1 3 --json").ok().quiet().json();
+    assert_eq!(
+        (compared["cases"].as_array().unwrap().len(), &compared["left_out"]),
+        (2, &json!(0))
+    );
+}
+
+#[test]
+fn an_answer_that_an_interruption_left_is_not_overlooked_and_an_edit_is_undone() {
+    let work = numbered(2, "");
+    work.write("out/.ansmith/1.unchecked-1", "50\n");
+    assert_eq!(try_with(&work, "7", "first")["cases"][0]["best"], 50);
+    work.write("out/2.out", "1\n").run("pack -o a.zip").ok().says("is back");
+    try_with(&work, "9", "second");
+    assert_eq!(kept(&work, &show(&work, "2 first"), "answer"), "7\n");
 }
 
 #[test]

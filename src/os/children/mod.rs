@@ -7,12 +7,13 @@
 mod spawn;
 
 use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::{self, Seek};
 use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, ExitStatus};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError, RwLock};
+use std::sync::{LazyLock, Mutex, MutexGuard, Once, PoisonError, RwLock};
 use std::time::Duration;
-use std::{fs, io};
 
 use libc::{SIGKILL, c_int, pid_t};
 
@@ -176,22 +177,28 @@ fn kill_leader(leader: pid_t) {
 
 /// The children of the first thread, which is the one that adopts.
 fn adopted() -> Vec<pid_t> {
-    listed(format!("/proc/self/task/{}/children", std::process::id()))
+    // It is read after every child, and opening it costs more than that.
+    static LIST: LazyLock<Mutex<Option<File>>> = LazyLock::new(|| {
+        Mutex::new(File::open(format!("/proc/self/task/{}/children", std::process::id())).ok())
+    });
+    let list = LIST.lock().unwrap_or_else(PoisonError::into_inner);
+    list.as_ref().map(listed).unwrap_or_default()
 }
 
 fn descendants(ancestor: pid_t) -> Vec<pid_t> {
     let (mut found, mut waiting) = (Vec::new(), vec![ancestor]);
     while let Some(parent) = waiting.pop() {
         let threads = fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten();
-        let children = Vec::from_iter(threads.flat_map(|t| listed(t.path().join("children"))));
+        let lists = threads.filter_map(|thread| File::open(thread.path().join("children")).ok());
+        let children = Vec::from_iter(lists.flat_map(|list| listed(&list)));
         found.extend(&children);
         waiting.extend(children);
     }
     found
 }
 
-fn listed(path: impl AsRef<std::path::Path>) -> Vec<pid_t> {
-    let ids = fs::read_to_string(path).unwrap_or_default();
+fn listed(mut list: &File) -> Vec<pid_t> {
+    let ids = list.rewind().and_then(|()| io::read_to_string(list)).unwrap_or_default();
     ids.split_whitespace().filter_map(|id| id.parse().ok()).collect()
 }
 

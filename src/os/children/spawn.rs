@@ -11,12 +11,14 @@ mod system {
     use std::ffi::{CString, OsStr, OsString};
     use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
     use std::process::Command;
-    use std::{io, mem, ptr};
+    use std::sync::{Mutex, PoisonError};
+    use std::{env, io, mem, ptr};
 
     use libc::{c_char, c_int, c_ulong, c_void, pid_t};
 
     /// All that the child needs, made beforehand since it must not allocate.
     struct Launch {
+        program: CString,
         words: Vec<*const c_char>,
         /// None for this program's own.
         variables: Option<Vec<*const c_char>>,
@@ -35,6 +37,7 @@ mod system {
         let pointers =
             |all: &[CString]| all.iter().map(|one| one.as_ptr()).chain([ptr::null()]).collect();
         let mut launch = Launch {
+            program: text(&located(command.get_program()))?,
             words: pointers(&words),
             variables: variables.as_deref().map(pointers),
             folder: text(command.get_current_dir().map_or(".".as_ref(), |f| f.as_os_str()))?,
@@ -69,6 +72,27 @@ mod system {
         }
     }
 
+    /// The file that a program from the search path is, remembered as a shell remembers it: trying
+    /// to run each candidate costs a quick solver a good part of its time.
+    fn located(program: &OsStr) -> OsString {
+        static FOUND: Mutex<BTreeMap<OsString, OsString>> = Mutex::new(BTreeMap::new());
+        let search = || {
+            let search_path = env::var_os("PATH")?;
+            // A relative folder depends on where the child runs.
+            let folders = env::split_paths(&search_path).take_while(|folder| folder.is_absolute());
+            let mut candidates = folders.map(|folder| folder.join(program));
+            candidates.find(|path| path.is_file() && super::super::may_run(path))
+        };
+        if program.as_encoded_bytes().contains(&b'/') {
+            return program.into();
+        }
+        let mut found = FOUND.lock().unwrap_or_else(PoisonError::into_inner);
+        found
+            .entry(program.into())
+            .or_insert_with(|| search().map_or(program.into(), Into::into))
+            .clone()
+    }
+
     /// Each as `NAME=value`, if `command` adds any to this program's.
     fn variables(command: &Command) -> io::Result<Option<Vec<CString>>> {
         if command.get_envs().len() == 0 {
@@ -76,7 +100,7 @@ mod system {
         }
         let added =
             super::super::variables(command).map(|(name, value)| (name.into(), value.into()));
-        let all = BTreeMap::<OsString, OsString>::from_iter(std::env::vars_os().chain(added));
+        let all = BTreeMap::<OsString, OsString>::from_iter(env::vars_os().chain(added));
         let lines = all.iter().map(|(name, value)| {
             CString::new([name.as_encoded_bytes(), value.as_encoded_bytes()].join(&b'='))
         });
@@ -103,10 +127,10 @@ mod system {
                 && libc::chdir(launch.folder.as_ptr()) == 0
             {
                 libc::sigprocmask(libc::SIG_SETMASK, &launch.mask, ptr::null_mut());
-                let words = launch.words.as_ptr();
+                let (program, words) = (launch.program.as_ptr(), launch.words.as_ptr());
                 match &launch.variables {
-                    Some(variables) => libc::execvpe(*words, words, variables.as_ptr()),
-                    None => libc::execvp(*words, words),
+                    Some(variables) => libc::execvpe(program, words, variables.as_ptr()),
+                    None => libc::execvp(program, words),
                 };
             }
             launch.error = *libc::__errno_location();

@@ -1,6 +1,7 @@
 //! One solver on one case in a `try`: its trial, what the store takes of it, and what is recorded.
 
 use std::io;
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -14,7 +15,8 @@ use crate::pipeline::trial::{self, Trial, TrialResult};
 use crate::pipeline::{Listener, attribution};
 use crate::search::{Settings, Value};
 use crate::store::{
-    Checkpoint, Graded, InputId, Kept, Logs, RecordedAttempt, RecordedCase, RunFolder, Score,
+    Checkpoint, Graded, InputId, Kept, Listing, Logs, RecordedAttempt, RecordedCase, RunFolder,
+    Score,
 };
 use crate::tasks::external::Solver;
 
@@ -31,6 +33,8 @@ pub(super) struct Entry<'a> {
     pub case: &'a Case,
     pub solver: Option<&'a Solver>,
     seed: u32,
+    /// The output folder had no file of its case when the try began.
+    is_new: bool,
     /// Whether it has bettered the stored answer.
     pub improved: AtomicBool,
 }
@@ -55,9 +59,10 @@ pub(super) struct Settled {
 
 impl<'a> Entry<'a> {
     /// One for each of the case's solvers.
-    pub fn all_of(case: &'a Case) -> Vec<Self> {
+    pub fn all_of(case: &'a Case, listing: &Listing) -> Vec<Self> {
         let seed = trial::seed(case.seed, case.name.as_bytes());
-        let entry = |solver| Self { case, solver, seed, improved: false.into() };
+        let is_new = listing.lacks(&case.name, &case.output);
+        let entry = |solver| Self { case, solver, seed, is_new, improved: false.into() };
         match case.solvers().are_programs() {
             true => case.solvers().programs().iter().map(Some).map(entry).collect(),
             false => vec![entry(None)],
@@ -89,17 +94,18 @@ impl<'a> Entry<'a> {
         let (limit, best) = (self.limit(), start.clone().unwrap_or_default());
         let trial =
             Trial { case, input: &input, solver, settings: &case.settings, seed, limit, best };
-        let result =
-            trial.run(&|best, bound| self.store(&input, Some(best), bound, listener).map(drop))?;
-        if solver.is_some() {
-            Logs::write(&Logs::new(&case.output, &case.name).last, &result.log);
-        }
+        let result = trial
+            .run(&|best, bound| self.store(&input, Some(best), bound, None, listener).map(drop))?;
         Ok(Tried { input, result, start })
     }
 
-    /// Puts the attempt's files into its run's folder.
-    pub fn keep_files(&self, tried: &Tried, folder: &RunFolder) -> io::Result<()> {
+    /// Puts the attempt's files into its run's folder, and its log where the last one's is looked for.
+    pub fn keep_files(&self, tried: &Tried, folder: Option<&RunFolder>) -> io::Result<()> {
         let TrialResult { output, log, message, .. } = &tried.result;
+        if self.solver.is_some() {
+            Logs::write(&Logs::new(&self.case.output, &self.case.name).last, log);
+        }
+        let Some(folder) = folder else { return Ok(()) };
         let is_long = message.len() > LONGEST_RECORDED_MESSAGE;
         let files = [
             (Kept::Answer(self.case.options.ending()), output.as_deref().map(Vec::as_slice)),
@@ -112,9 +118,9 @@ impl<'a> Entry<'a> {
     }
 
     /// The stored answer's score, if it is known without the checker and stays the best.
-    pub fn remembered_best(&self, tried: &Tried, listener: &dyn Listener) -> Option<Score> {
+    fn remembered_best(&self, tried: &Tried, listener: &dyn Listener) -> Option<Score> {
         let Tried { input, result, .. } = tried;
-        let solver = self.solver.filter(|_| result.seconds < QUICK)?;
+        let solver = self.solver.filter(|_| result.seconds < QUICK && !self.is_new)?;
         let checkpoint = case_store::checkpoint(self.case, &self.case.output, &drop).state;
         let (best, answer) = (checkpoint.best.as_ref()?, Contents::stored(&self.case.output).ok()?);
         let is_known = best.input == input.by_contents && best.is_of(&answer);
@@ -146,20 +152,46 @@ impl<'a> Entry<'a> {
             .unwrap_or_else(|fault| listener.warn(&fault.to_string()));
     }
 
-    /// Keeps `answer` if it is better. Returns the stored score.
-    pub fn store(
+    /// Stores the attempt's answer if it is better, once its files are in `folder`. Returns the
+    /// stored score.
+    pub fn store_answer(
+        &self,
+        tried: &Tried,
+        folder: Option<&RunFolder>,
+        listener: &dyn Listener,
+    ) -> Result<Option<Score>, Fault> {
+        if let Some(best) = self.remembered_best(tried, listener) {
+            return Ok(Some(best));
+        }
+        let TrialResult { answer, output, .. } = &tried.result;
+        let is_as_printed =
+            answer.as_ref().map(Graded::answer) == output.as_deref().map(Vec::as_slice);
+        let kind = Kept::Answer(self.case.options.ending());
+        let kept =
+            folder.filter(|_| is_as_printed).map(|folder| folder.path(&self.case.name, kind));
+        self.store(&tried.input, answer.as_ref(), None, kept.as_deref(), listener)
+    }
+
+    /// Keeps `answer` if it is better. `kept` is a file of ours that holds it.
+    fn store(
         &self,
         input: &CaseInput,
         answer: Option<&Graded>,
         bound: Option<&Value>,
+        kept: Option<&Path>,
         listener: &dyn Listener,
     ) -> Result<Option<Score>, Fault> {
         let mut case_store = CaseStore::open(self.case, input, listener)?;
-        case_store.tidy()?;
+        if !self.is_new {
+            case_store.tidy()?;
+        }
         let (goal, score) = (case_store.goal, |best: &Graded| Score::of(best.grade()));
         let before = case_store.stored.valid().map(score);
         match answer.filter(|answer| case_store.wants(answer)) {
-            Some(answer) => case_store.take(answer, "try", Some(self.seed.into()))?,
+            Some(answer) => {
+                kept.into_iter().for_each(|file| case_store.share_copy(answer, file));
+                case_store.take(answer, "try", Some(self.seed.into()))?;
+            }
             None => {
                 case_store.refresh();
                 self.keep_runner_up(input, case_store.checkpoint(), answer, listener);

@@ -1,5 +1,6 @@
 //! The loop of a contest: try the solvers, record each run, and compare it with the others.
 
+mod backlog;
 mod choose;
 mod compare;
 mod differences;

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 
+use super::backlog::with_backlog;
 use super::entry::{Entry, QUICK, Settled, Tried};
 use super::tried_run::{self, TriedRun};
 use crate::Fault;
@@ -15,10 +16,7 @@ use crate::pipeline::supervisor::contain;
 use crate::pipeline::trial::TrialResult;
 use crate::pipeline::{Listener, ReadySolvers, batch};
 use crate::search::Failure;
-use crate::store::{InputId, RunFiles, RunFolder, Score, SolverCode, Sources, SyncBatch};
-
-/// Replacing an answer is mostly waiting for the disk, which the attempts need not do.
-const STORING_THREADS: usize = 8;
+use crate::store::{InputId, Listing, RunFiles, RunFolder, Score, SolverCode, Sources, SyncBatch};
 
 /// Between two looks for an interruption.
 const TICK: Duration = Duration::from_millis(50);
@@ -55,7 +53,8 @@ pub(crate) fn try_solvers(
     show_so_far: &(dyn Fn(&[TriedRun]) + Sync),
 ) -> Result<Option<Vec<TriedRun>>, Fault> {
     let _ready = ReadySolvers::new(&job.cases, only, listener)?;
-    let entries = job.cases.iter().flat_map(Entry::all_of);
+    let listing = Listing::new(&job.outputs);
+    let entries = job.cases.iter().flat_map(|case| Entry::all_of(case, &listing));
     let entries = &Vec::from_iter(entries.filter(|entry| only.is_none_or(|o| entry.name() == o)));
     let (files, syncs) = (&RunFiles::new(&job.outputs, &job.path), SyncBatch::default());
     let mut drafts = IndexMap::new();
@@ -123,55 +122,31 @@ impl Draft {
 
 impl<'a> Bench<'a> {
     fn run_all(&self) {
-        let (sender, receiver) = mpsc::sync_channel(4 * STORING_THREADS);
-        let receiver = Mutex::new(receiver);
-        std::thread::scope(|scope| {
-            let next = || receiver.lock().ok()?.recv().ok();
-            let storers = (0..STORING_THREADS.min(self.entries.len())).filter_map(|_| {
-                let work =
-                    move || std::iter::from_fn(next).for_each(|(at, one)| self.store(at, one));
-                std::thread::Builder::new().spawn_scoped(scope, work).ok()
-            });
-            let has_storers = storers.count() > 0;
+        let run_each = |store_soon: &(dyn Fn((usize, Tried)) + Sync)| {
             batch::run_each(&Vec::from_iter(0..self.entries.len()), usize::MAX, |&at, _| {
-                let Some(tried) = self.run(at) else { return };
-                let entry = &self.entries[at];
-                // A first answer is stored with no checker and no wait for the disk.
-                if !has_storers || !entry.case.output.exists() {
-                    self.store(at, tried);
-                } else if let Some(best) = entry.remembered_best(&tried, self.listener) {
-                    self.settle(at, tried.input.id(), tried.result, Ok(Some(best)));
-                } else {
-                    _ = sender.send((at, tried));
+                match contain(|| self.entries[at].run(self.listener)) {
+                    Ok(tried) => store_soon((at, tried)),
+                    Err(fault) => {
+                        let result = TrialResult::failed(Failure::NotRun, fault.to_string());
+                        self.settle(at, InputId::default(), result, Ok(None));
+                    }
                 }
             });
-            drop(sender);
-        });
+        };
+        with_backlog(run_each, |(at, tried)| self.store(at, tried));
     }
 
-    /// None if it could not even begin, which settles it.
-    fn run(&self, at: usize) -> Option<Tried> {
-        let entry = &self.entries[at];
-        let not_run = |fault: Fault| {
-            let result = TrialResult::failed(Failure::NotRun, fault.to_string());
-            self.settle(at, InputId::default(), result, Ok(None));
-        };
-        let tried = contain(|| entry.run(self.listener)).map_err(not_run).ok()?;
-        if let Some(folder) = &self.drafts[entry.name()].folder
-            && let Err(error) = entry.keep_files(&tried, folder)
-        {
+    fn store(&self, at: usize, tried: Tried) {
+        let (entry, listener) = (&self.entries[at], self.listener);
+        let folder = self.drafts[entry.name()].folder.as_ref();
+        if let Err(error) = entry.keep_files(&tried, folder) {
             let warning =
                 format!("{}: the attempt's files cannot be kept: {error}", entry.case.name);
-            self.first_unkept.call_once(|| self.listener.warn(&warning));
+            self.first_unkept.call_once(|| listener.warn(&warning));
         }
-        Some(tried)
-    }
-
-    fn store(&self, at: usize, Tried { input, result, .. }: Tried) {
-        let (entry, answer) = (&self.entries[at], result.answer.as_ref());
-        let store = || contain(|| entry.store(&input, answer, None, self.listener));
-        let stored = if result.seconds < QUICK { self.syncs.gather(store) } else { store() };
-        self.settle(at, input.id(), result, stored);
+        let store = || contain(|| entry.store_answer(&tried, folder, listener));
+        let stored = if tried.result.seconds < QUICK { self.syncs.gather(store) } else { store() };
+        self.settle(at, tried.input.id(), tried.result, stored);
     }
 
     fn settle(

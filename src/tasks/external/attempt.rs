@@ -126,7 +126,10 @@ impl Attempt<'_> {
             _ => finished.ending(),
         };
         let (seed, log_end) = (self.seed, finished.log_end());
-        let account = format!("with seed {seed}, {subject} {ending}{log_end}");
+        // Where the case is a seed, another one that nothing uses would only confuse.
+        let has_seed = !referee.case.is_seed || self.solver.uses("seed");
+        let with_seed = if has_seed { format!("with seed {seed}, ") } else { String::new() };
+        let account = format!("{with_seed}{subject} {ending}{log_end}");
         let tested = self.tester().map(|tester| self.ask(tester, &finished)).transpose()?;
 
         let is_clean = finished.code() == Some(0);
