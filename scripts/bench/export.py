@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times exporting a plan of many shapes, beside reading them. It should take at most twice as long."""
+"""Times exporting a plan of many shapes, which should take at most twice as long as reading."""
 
 import math
 import subprocess
@@ -48,8 +48,9 @@ def main() -> None:
         read = seconds(options.bin, "grade", *given)
         written = seconds(options.bin, "export", *given, "-o", Path(scratch, "out"), "--force")
     print("export: the whole process, beside `grade`, which reads the map and the plan\n")
-    row = [options.units, DISTRICTS_A_SIDE**2, f"{read:.2f} s", f"{written:.2f} s"]
-    common.table(["shapes", "districts", "grade", "export", "ratio"], [[*row, f"{written / read:.2f}"]])
+    times = [f"{read:.2f} s", f"{written:.2f} s", f"{written / read:.2f}"]
+    heading = ["shapes", "districts", "grade", "export", "ratio"]
+    common.table(heading, [[options.units, DISTRICTS_A_SIDE**2, *times]])
 
 
 if __name__ == "__main__":

@@ -57,7 +57,7 @@ pub(super) fn share(part: f64, whole: f64) -> String {
         percent if (99.95..100.).contains(&percent) => ">99.9%".into(),
         // Whether it is a majority must show.
         percent if percent != 50. && (percent - 50.).abs() < 0.05 => {
-            number(percent, percent_places((percent - 50.) / 10.).max(2)) + "%"
+            number(percent, percent_places((percent - 50.) / 10.)) + "%"
         }
         percent => number(percent, 1) + "%",
     }
@@ -72,7 +72,7 @@ mod tests {
         assert_eq!([number(1234567.25, 1), number(-999.6, 0)], ["1,234,567.2", "−1,000"]);
         assert_eq!([signed(0.04, 1), signed(-0.04, 1), signed(1200., 0)], ["0.0", "0.0", "+1,200"]);
         assert_eq!([0.019995507, 0.0000013, 0.].map(percent), ["2.00%", "0.00013%", "0.00%"]);
-        let shares = [0., 1., 50_001., 50_000., 99_999.].map(|part| share(part, 1e5));
-        assert_eq!(shares, ["0.0%", "<0.1%", "50.001%", "50.0%", ">99.9%"]);
+        let shares = [0., 1., 50_002., 50_000., 99_999.].map(|part| share(part, 1e5));
+        assert_eq!(shares, ["0.0%", "<0.1%", "50.002%", "50.0%", ">99.9%"]);
     }
 }

@@ -20,7 +20,7 @@ LABELS = ["=1+1", "007", "<b>&", "北区", "a,\"b\""]
 
 
 def run(*words, statuses=(0,)):
-    done = subprocess.run([str(word) for word in words], capture_output=True, text=True, check=False)
+    done = subprocess.run(list(map(str, words)), capture_output=True, text=True, check=False)
     assert done.returncode in statuses, (words, done.stderr)
     assert words[0] == PROGRAM or not done.stderr, (words, done.stderr)
     return done.stdout
@@ -50,7 +50,8 @@ def export(source, plan, *flags):
     for path in forms:
         assert abs(on_earth(path) - bounds).max() < 1e-5
         invalid = "SELECT COUNT(*) AS n FROM districts WHERE ST_IsValid(geometry) != 1"
-        assert "n (Integer) = 0" in run("ogrinfo", "-ro", "-dialect", "sqlite", "-sql", invalid, path)
+        counted = run("ogrinfo", "-ro", "-dialect", "sqlite", "-sql", invalid, path)
+        assert "n (Integer) = 0" in counted
         run("ogr2ogr", "-overwrite", "-nlt", "PROMOTE_TO_MULTI", folder / "plan.gpkg", path)
     for (full, shape), (short, same) in zip(*map(features, forms), strict=True):
         assert shape.is_valid and shape.equals(same)

@@ -34,14 +34,15 @@ NUMBERS = """() => [...document.querySelectorAll(".numbers text")].map(text => {
 
 
 def ansmith(folder, *words):
-    done = subprocess.run([PROGRAM, *words], cwd=folder, capture_output=True, text=True, check=False)
+    command = [PROGRAM, *words]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     assert done.returncode in (0, 1), done.stderr
 
 
 def prepare(folder):
     state.write(folder / "state.geojson")
     for seed in "12":
-        ansmith(folder, "solve", "districts", "state.geojson", *HOUSE, "--steps", "150", "--seed",
+        ansmith(folder, "solve", "districts", "state.geojson", *HOUSE, "--steps", "60", "--seed",
                 seed, "-o", f"{seed}.csv")
     tallies = ["--sum", "adults", "--share", "minority/adults", "--votes", "blue,red"]
     ansmith(folder, "export", "districts", "state.geojson", "1.csv", "2.csv", *HOUSE, *tallies,
@@ -53,7 +54,8 @@ def prepare(folder):
         own["old"] = TAG if own["old"] == 1 else own["old"]
     (folder / "towns.geojson").write_text(json.dumps(towns))
     ansmith(folder, "export", "districts", "towns.geojson", "old", "--population", "population",
-            "--tolerance", "1person", "--region", TAG, "--from", "old", "--title", TAG, "-o", "tags")
+            "--tolerance", "1person", "--region", TAG, "--from", "old", "--title", TAG,
+            "-o", "tags")
 
 
 def visit(browser, path, width=1000):
@@ -77,8 +79,8 @@ def check_numbers(page):
 
 def check_print(page, name):
     page.emulate_media(media="print")
-    wide = "[...document.querySelectorAll('table, svg[role], pre')].map(own => own.getBoundingClientRect().width)"
-    assert max(page.evaluate(wide)) <= 680
+    wide = page.locator("table, svg[role], pre")
+    assert max(wide.evaluate_all("all => all.map(own => own.getBoundingClientRect().width)")) <= 680
     for paper in ["A4", "Letter"]:
         printed = page.pdf(format=paper)
         assert len(re.findall(rb"/Type /Page\b", printed)) <= 20

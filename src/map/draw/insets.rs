@@ -1,7 +1,8 @@
 //! Choosing closer views for the districts that are too small for their numbers.
 //!
 //! As in an atlas, each town gets the smallest inset that numbers all its districts. A city that no
-//! inset can number gets a large one, and its centre is then a town of its own.
+//! inset can number gets a large one, and its centre is then a town of its own. What is too wide
+//! for that is cut in two.
 
 use super::label::{SMALLEST, Spot};
 use super::view::{Bounds, View, common, contains, middle, sides, spanning};
@@ -19,9 +20,8 @@ const LEAST_GAIN: f64 = 1.8;
 const MARGIN: f64 = 6.;
 const WIDE_MARGIN: f64 = 30.;
 
-/// So many districts suggest an inset's zoom and edges, and so many are counted in it.
-const MOST_TRIED: usize = 24;
-const MOST_COUNTED: usize = 500;
+/// More districts than this are one town.
+const MOST_COMPARED: usize = 500;
 
 /// The sizes of insets that go three and two to a line.
 const SMALL: [f64; 2] = [216., 216.];
@@ -44,8 +44,8 @@ impl Small {
         (zoom > whole.zoom).then_some(Self { zoom: zoom * 1.001, core })
     }
 
-    fn is_in(&self, window: Bounds, zoom: f64) -> bool {
-        self.zoom <= zoom && contains(window, self.core)
+    fn is_numbered_in(&self, view: &View) -> bool {
+        self.zoom <= view.zoom && contains(view.bounds(), self.core)
     }
 
     /// Whether no more than about a district of their size lies between the two.
@@ -57,47 +57,57 @@ impl Small {
 
 /// At most `most` insets, the largest first. None is larger than `large`.
 pub(super) fn choose(
-    mut left: Vec<Small>,
+    districts: Vec<Small>,
     whole: &View,
     large: [f64; 2],
     most: usize,
 ) -> Vec<View> {
-    let mut insets = Vec::new();
-    while !left.is_empty() && insets.len() < most {
-        let town = largest_town(sample(&left, MOST_COUNTED));
-        let sizes = [SMALL, MEDIUM, large];
-        let view = sizes.into_iter().find_map(|size| showing(&town, size)).unwrap_or_else(|| {
-            let city = View::around(extent(&town), large, MARGIN);
-            let numbers_some = town.iter().any(|own| own.zoom <= city.zoom);
-            let shown_at = [whole]
-                .into_iter()
-                .chain(&insets)
-                .filter(|other: &&View| contains(other.bounds(), extent(&town)));
-            let least_zoom = LEAST_GAIN * shown_at.map(|other| other.zoom).fold(0., f64::max);
-            match numbers_some && city.zoom >= least_zoom {
-                true => city.trimmed(extent(&town), MARGIN),
-                false => fullest(&town, large, least_zoom),
-            }
-        });
-        let before = left.len();
-        left.retain(|own| !own.is_in(view.bounds(), view.zoom));
-        if left.len() == before {
-            break;
+    let (mut insets, mut pending) = (Vec::new(), towns(districts));
+    while let Some(mut town) = pending.pop().filter(|_| insets.len() < most) {
+        town.retain(|own| !insets.iter().any(|inset| own.is_numbered_in(inset)));
+        if town.is_empty() {
+            continue;
         }
-        insets.push(view);
+        if let Some(view) = [SMALL, MEDIUM, large].iter().find_map(|&size| showing(&town, size)) {
+            insets.push(view);
+            continue;
+        }
+        let extent = extent(&town);
+        let city = View::around(extent, large, MARGIN).trimmed(extent, MARGIN);
+        let is_closer = insets
+            .iter()
+            .chain([whole])
+            .all(|host| !contains(host.bounds(), extent) || city.zoom >= LEAST_GAIN * host.zoom);
+        if is_closer && town.iter().any(|own| own.is_numbered_in(&city)) {
+            town.retain(|own| !own.is_numbered_in(&city));
+            insets.push(city);
+            pending.extend(towns(town));
+        } else if town.len() > 1 {
+            let [across, down] = [0, 1].map(|axis| sides(extent)[axis] / large[axis]);
+            let place = |own: &Small| {
+                if across > down { -middle(own.core)[0] } else { middle(own.core)[1] }
+            };
+            town.sort_by(|a, b| place(a).total_cmp(&place(b)));
+            let north_or_west = town.split_off(town.len() / 2);
+            pending.extend([town, north_or_west]);
+        }
     }
-    insets.sort_by(|a, b| b.size[0].total_cmp(&a.size[0]).then(a.zoom.total_cmp(&b.zoom)));
+    insets.sort_by(|a, b| b.size[0].total_cmp(&a.size[0]));
     insets
 }
 
-/// The most districts that are near each other.
-fn largest_town(districts: Vec<Small>) -> Vec<Small> {
+/// The groups of districts that are near each other, the largest last.
+fn towns(districts: Vec<Small>) -> Vec<Vec<Small>> {
     let count = districts.len();
-    let (town_of, firsts) =
-        sets::pieces(count, |_| 0..count, |a, b| districts[a].is_near(&districts[b]));
-    let members = |town: u32| districts.iter().zip(&town_of).filter(move |(_, own)| **own == town);
-    let largest = (0..firsts.len() as u32).max_by_key(|&town| members(town).count());
-    members(largest.unwrap_or(0)).map(|(district, _)| *district).collect()
+    if count > MOST_COMPARED {
+        return vec![districts];
+    }
+    let is_near = |a: usize, b: usize| districts[a].is_near(&districts[b]);
+    let (town_of, firsts) = sets::pieces(count, |_| 0..count, is_near);
+    let mut towns = vec![Vec::new(); firsts.len()];
+    town_of.iter().zip(districts).for_each(|(&town, own)| towns[town as usize].push(own));
+    towns.sort_by_key(Vec::len);
+    towns
 }
 
 fn extent(districts: &[Small]) -> Bounds {
@@ -112,30 +122,6 @@ fn showing(districts: &[Small], size: [f64; 2]) -> Option<View> {
     view.zoom = view.zoom.max(needed);
     let view = if size[0] > MEDIUM[0] { view.trimmed(extent, WIDE_MARGIN) } else { view };
     (needed <= View::around(extent, size, MARGIN).zoom).then_some(view)
-}
-
-/// The view of this `size` that numbers the most `districts`, where they are too spread out for one.
-fn fullest(districts: &[Small], size: [f64; 2], least_zoom: f64) -> View {
-    let (tried, mut best) = (sample(districts, MOST_TRIED), (0, Bounds::default(), 0.));
-    for zoom in tried.iter().map(|own| own.zoom.max(least_zoom)) {
-        let [width, height] = size.map(|side| (side - 2. * MARGIN) / zoom);
-        let edges = |axis: usize| {
-            tried.iter().filter(move |own| own.zoom <= zoom).map(move |own| own.core[0][axis])
-        };
-        for [west, south] in edges(0).flat_map(|west| edges(1).map(move |south| [west, south])) {
-            let window = [[west, south], [west + width, south + height]];
-            let count = districts.iter().filter(|own| own.is_in(window, zoom)).count();
-            if (count, zoom) > (best.0, best.2) {
-                best = (count, window, zoom);
-            }
-        }
-    }
-    View { centre: middle(best.1), zoom: best.2, size }
-}
-
-/// At most so many of the districts, evenly spread.
-fn sample(districts: &[Small], most: usize) -> Vec<Small> {
-    districts.iter().copied().step_by(districts.len().div_ceil(most)).collect()
 }
 
 #[cfg(test)]
@@ -159,10 +145,9 @@ mod tests {
             let towns = Vec::from_iter((0..6).map(|_| district(place(300.), 2.)));
             let cells = (0..900).map(|at| [at % 30, at / 30].map(|at| f64::from(at) * 22. - 320.));
             let spread = Vec::from_iter(cells.flat_map(|centre| district(centre, 7.)));
-            for (all, most) in [(city.chain(towns).flatten().collect(), 12), (spread, 9)] {
+            for (all, most) in [(city.chain(towns).flatten().collect(), 12), (spread, 4)] {
                 let insets = choose(Vec::clone(&all), &whole, [680., 680.], most);
-                let is_shown =
-                    |own: &Small| insets.iter().any(|at| own.is_in(at.bounds(), at.zoom));
+                let is_shown = |own: &Small| insets.iter().any(|at| own.is_numbered_in(at));
                 assert!(all.iter().all(is_shown), "{} insets", insets.len());
             }
         }
