@@ -16,7 +16,7 @@ PRACTICE := $(SPORTS:%=inputs/sports/practice-%.in) \
             $(DISTRICTS:%=inputs/districts/practice-%.in) \
             $(ISLAND:%=inputs/island/practice-%.in)
 
-.PHONY: all build inputs status tune report bench test test-kills test-cluster test-browser fuzz clean help
+.PHONY: all build inputs status tune report bench test test-kills test-cluster test-browser test-export fuzz clean help
 
 all: inputs ## Build, write the practice inputs, and run every config
 	$(ANSMITH) run
@@ -49,6 +49,7 @@ bench: build ## Measure the tasks beside the peers that are installed; GRAPHS ad
 	$(PYTHON) scripts/bench/workbench.py --bin $(ANSMITH)
 	$(PYTHON) scripts/bench/tuning.py --bin $(ANSMITH)
 	$(PYTHON) scripts/bench/shapes.py --bin $(ANSMITH)
+	$(PYTHON) scripts/bench/export.py --bin $(ANSMITH)
 
 test: ## Run all tests that need nothing but Rust
 	$(CARGO) test --locked
@@ -61,6 +62,10 @@ test-cluster: build ## Run scripts/slurm.sh on a one-node Slurm (needs slurm-wlm
 
 test-browser: build ## Check the report in Chromium (needs chromium and Python's playwright)
 	$(PYTHON) tests/browser/report.py $(ANSMITH)
+
+test-export: build ## Check exports with GDAL, GEOS and Chromium (needs gdal-bin, chromium, and Python's shapely and playwright)
+	$(PYTHON) tests/export/gis.py $(ANSMITH)
+	$(PYTHON) tests/export/page.py $(ANSMITH)
 
 fuzz: ## Fuzz each group of readers for FUZZ_SECONDS (needs a C++ compiler)
 	fuzz/run.sh $(FUZZ_SECONDS)

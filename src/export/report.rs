@@ -1,6 +1,6 @@
 //! A plan's figures for the report: its numbered map, the old plan's, and its deviations.
 
-use super::html::{row, table};
+use super::html::{picture, row, table};
 use super::page::{drawing, populations};
 use super::readable::{counted, number, places_for, signed};
 use super::{Description, Rules};
@@ -29,10 +29,11 @@ pub(crate) fn figures(rules: &dyn Rules, answer: &[u8]) -> Vec<Figure> {
         figures.extend(old.into_iter().flat_map(|sheet| maps(sheet, "The old plan.")));
     }
     let rows = described.statements().into_iter().map(|own| row(&own.title, [own.value]));
-    figures.push(Figure::table("The plan in figures.", table("plan", ["figure", "value"], rows)));
+    figures
+        .push(Figure::finished("The plan in figures.", table("plan", ["figure", "value"], rows)));
     figures.push(deviations(&described));
     if plan.labels.len() <= MOST_BARS {
-        figures.push(Figure::table("The districts.", populations(&described)));
+        figures.push(Figure::finished("The districts.", populations(&described)));
     }
     figures
 }
@@ -43,7 +44,7 @@ fn maps(Sheet { panels, key }: Sheet, name: &str) -> Vec<Figure> {
     panels
         .iter()
         .zip(captions)
-        .map(|(own, caption)| Figure::new(caption, own.size, &own.marks))
+        .map(|(own, caption)| Figure::finished(&caption, picture(own, &caption)))
         .collect()
 }
 

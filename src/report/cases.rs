@@ -7,6 +7,7 @@ use crate::config::time;
 use crate::pipeline::{Total, workbench};
 use crate::search::MoveRecord;
 use crate::store::Improvement;
+use crate::task::Figure;
 use crate::tasks::external;
 
 /// A longer table scrolls by itself.
@@ -82,7 +83,8 @@ fn card((number, entry): &Numbered) -> Option<String> {
     let troubles = [outcome.error.as_ref().or(outcome.reason.as_ref()), outcome.warning.as_ref()];
     let troubles =
         troubles.into_iter().flatten().map(|text| format!("<p class=\"bad\">{}</p>", escape(text)));
-    let measures = outcome.show_measures();
+    let figures = entry.figures.as_ref()?;
+    let measures = outcome.show_measures().filter(|_| !figures.iter().any(Figure::is_table));
     let facts = [&measures, &outcome.structure, &last, &logs]
         .into_iter()
         .flatten()
@@ -91,7 +93,7 @@ fn card((number, entry): &Numbered) -> Option<String> {
     let moves =
         (!outcome.moves.is_empty()).then(|| super::html::table(MoveRecord::HEADINGS, moves));
     let progress = chart::progress(outcome, &entry.history).filter(|_| !outcome.accepted);
-    let figures = progress.iter().chain(entry.figures.as_ref()?).map(figure);
+    let figures = progress.iter().chain(figures).map(figure);
     Some(format!(
         "<article id=\"case-{number}\"><h3>{}</h3>{}<div class=\"figures\">{}</div></article>\n",
         escape(&outcome.case),

@@ -21,9 +21,14 @@ impl Figure {
         Self { svg: format!("<img src=\"{address}\" alt=\"{label}\">"), caption }
     }
 
-    /// A table in place of a picture. Its markup goes into the page as it is.
-    pub(crate) fn table(caption: &str, markup: impl ToString) -> Self {
+    /// A picture with its own size, or a table in a `<div>`. The markup goes into the page as it is.
+    pub(crate) fn finished(caption: &str, markup: impl ToString) -> Self {
         Self { svg: markup.to_string(), caption: caption.into() }
+    }
+
+    /// Whether it is a table. A task that gives any has its measures in one.
+    pub(crate) fn is_table(&self) -> bool {
+        self.svg.starts_with("<div")
     }
 
     /// No picture, and why.

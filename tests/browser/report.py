@@ -15,7 +15,7 @@ PROGRAM = Path(sys.argv[1]).resolve()
 FIXTURES = Path(__file__).resolve().parents[1] / "fixtures"
 TAG = "<img src=x onerror=alert(1)>"
 MESSAGE = "<script>alert(2)</script>"
-LINES = ["regions", "borders", "links"]
+LINES = ["regions", "numbers"]
 # Each picture is padded to 200 kB, so that those of all cases would pass the page's limit.
 VISUALIZER = """
 echo '<html><!-- <svg> --><body><SVG viewbox="0 0 100 100"><use xlink:href=#none />'
@@ -26,10 +26,12 @@ echo '</svg>'
 """
 COVERS = """svg => {
   const {width, height} = svg.viewBox.baseVal, areas = [...svg.querySelectorAll(".area")];
+  const toArea = areas[0].getScreenCTM().inverse().multiply(svg.getScreenCTM());
   const step = at => .3 + at / 50;
   const inland = [...Array(400).keys()].map(at => [step(at % 20), step(at / 20)]);
   return [[0, 0], ...inland].map(([x, y]) =>
-    areas.filter(area => area.isPointInFill(new DOMPoint(x * width, y * height))).length);
+    areas.filter(area =>
+      area.isPointInFill(new DOMPoint(x * width, y * height).matrixTransform(toArea))).length);
 }"""
 
 
@@ -69,7 +71,7 @@ def prepare(folder):
 
 
 def check_figures(page, cases):
-    rows = page.locator("tbody tr").all()
+    rows = page.locator("section > .scroll tbody tr").all()
     assert len(rows) == len(cases) == 10
     for row, case in zip(rows, cases, strict=True):
         name, value, bound, points, time = row.locator("th, td").all_text_contents()[:5]
@@ -86,7 +88,7 @@ def check_pictures(page):
     assert MESSAGE in page.locator("body").inner_text()
     towns = page.locator("article", has=page.get_by_role("heading", name=TAG))
     assert towns.locator(".line").count() == 1
-    titles = towns.locator(".area title").all_text_contents()
+    titles = set(towns.locator(".area title").all_text_contents())
     assert len(titles) == towns.locator(".bar").count() > 1
     assert all(title.startswith("district ") for title in titles)
     graph = page.locator("article", has=page.get_by_role("heading", name="graph")).first
@@ -97,7 +99,9 @@ def check_pictures(page):
 
 def check_shapes(page):
     blocks = page.locator("article", has=page.get_by_role("heading", name="blocks"))
-    new, old = blocks.locator("svg:has(.shapes)").all()
+    new, old = blocks.locator("figure > svg:has(.shapes):not([aria-label^=Inset])").all()
+    assert len(set(blocks.locator(".numbers text").all_text_contents())) >= 18
+    assert "Overall range" in blocks.inner_text() and "deviation 0." not in blocks.inner_text()
     for picture in (new, old):
         assert picture.locator(".area").count() == 18
         assert all(picture.locator(f".{line}").count() == 1 for line in LINES)
