@@ -4,6 +4,9 @@ use std::fmt::{self, Display};
 
 use crate::map::draw::{Panel, escape};
 
+/// A table of no more rows is printed on one page.
+const MOST_UNBROKEN: usize = 20;
+
 /// Markup, with all text in it escaped.
 #[derive(Clone, Default)]
 pub(super) struct Html(String);
@@ -58,9 +61,11 @@ pub(super) fn table<'a>(
 ) -> Html {
     let headings =
         Html::from_iter(headings.into_iter().map(|own| element("th scope=\"col\"", own)));
-    let rows = Html::from_iter(rows.into_iter().map(|row| Html(row.inside("tr").0 + "\n")));
+    let rows = Vec::from_iter(rows.into_iter().map(|row| Html(row.inside("tr").0 + "\n")));
+    let frame = if rows.len() <= MOST_UNBROKEN { "scroll together" } else { "scroll" };
+    let rows = Html::from_iter(rows);
     let table = join([headings.inside("tr").inside("thead"), rows.inside("tbody")]);
-    table.inside(&format!("table class=\"{class}\"")).inside("div class=\"scroll\"")
+    table.inside(&format!("table class=\"{class}\"")).inside(&format!("div class=\"{frame}\""))
 }
 
 /// The cells of a row that has a heading.

@@ -2,7 +2,7 @@
 
 use super::html::{picture, row, table};
 use super::page::{drawing, populations};
-use super::readable::{counted, number, places_for, signed};
+use super::readable::{counted, signed};
 use super::{Description, Rules};
 use crate::map::draw::{Atlas, Frame, Sheet, escape};
 use crate::task::Figure;
@@ -31,10 +31,10 @@ pub(crate) fn figures(rules: &dyn Rules, answer: &[u8]) -> Vec<Figure> {
     let rows = described.statements().into_iter().map(|own| row(&own.title, [own.value]));
     figures
         .push(Figure::finished("The plan in figures.", table("plan", ["figure", "value"], rows)));
-    figures.push(deviations(&described));
     if plan.labels.len() <= MOST_BARS {
         figures.push(Figure::finished("The districts.", populations(&described)));
     }
+    figures.push(deviations(&described));
     figures
 }
 
@@ -66,18 +66,14 @@ fn deviations(plan: &Description) -> Figure {
             escape(&plan.title(district))
         )
     }));
-    let places = places_for([least, most].into_iter());
+    let places = usize::from(most.max(-least) < 100. && most.fract() != 0.);
     for deviation in
         [least, 0., most].into_iter().filter(|&d| d == 0. || (y(d) - y(0.)).abs() > 11.)
     {
         let (y, text) = (y(deviation), signed(deviation, places));
         marks += &format!("<text x=\"68\" y=\"{y:.1}\" dy=\"4\" text-anchor=\"end\">{text}</text>");
     }
-    let some = if bars < count {
-        format!(" {} of them are shown.", number(bars as f64, 0))
-    } else {
-        String::new()
-    };
+    let some = if bars < count { format!(" {} of them are shown.", bars) } else { String::new() };
     Figure::new(
         format!("Deviations from the ideal, in people, least first.{some}"),
         [340., 184.],

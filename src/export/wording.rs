@@ -95,12 +95,11 @@ impl Description<'_> {
                 number(value, if value < 1000. { 2 } else { 0 }),
                 "The length of all the lines that part one district from another, in the map's own unit.",
             ),
+            ("splits", "") if self.map.layers.len() > 1 => {
+                say("Splits in all", whole, "The splits of every kind of region together.")
+            }
             ("splits", layer) => say(
-                &if layer.is_empty() {
-                    "Splits in all".into()
-                } else {
-                    format!("Splits by {layer}")
-                },
+                &if layer.is_empty() { "Splits".into() } else { format!("Splits by {layer}") },
                 whole,
                 "A region that lies in two districts counts as one split, in three as two, and so on.",
             ),

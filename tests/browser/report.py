@@ -15,7 +15,7 @@ PROGRAM = Path(sys.argv[1]).resolve()
 FIXTURES = Path(__file__).resolve().parents[1] / "fixtures"
 TAG = "<img src=x onerror=alert(1)>"
 MESSAGE = "<script>alert(2)</script>"
-LINES = ["regions", "numbers"]
+LINES = ["regions", "borders", "links", "numbers"]
 # Each picture is padded to 200 kB, so that those of all cases would pass the page's limit.
 VISUALIZER = """
 echo '<html><!-- <svg> --><body><SVG viewbox="0 0 100 100"><use xlink:href=#none />'
@@ -53,7 +53,7 @@ def prepare(folder):
     )
     ansmith(folder, "gen", "districts", "blocks", "-o", "blocks.geojson")
     shapes = (folder / "blocks.geojson").read_text()
-    (folder / "blocks.geojson").write_text(shapes.replace('"old":1}', f'"old":"{TAG}"}}'))
+    (folder / "blocks.geojson").write_text(shapes.replace('"old":1,', f'"old":"{TAG}",'))
     (folder / "configs/shapes.toml").write_text(
         'task = "disparity"\ninputs = "../blocks.geojson"\noutputs = "../shapes"\n'
         'districts = 18\npopulation = "population"\nregion = "county"\nfrom = "old"\n'

@@ -249,7 +249,7 @@ fn the_report_draws_shapes_regions_links_and_the_old_plan() {
     work.run("run job.toml").ok();
     work.run("report job.toml -o page.html").ok();
     let page = work.read("page.html");
-    for mark in ["class=\"shapes\"", "class=\"regions\"", "class=\"numbers\" font"] {
+    for mark in ["class=\"shapes\"", "class=\"regions\"", "class=\"borders\"", "class=\"links\""] {
         assert_eq!(page.matches(mark).count(), 2, "{mark}");
     }
     assert!(page.contains("district &lt;b&gt;: 45 ") && !page.contains("<b>"));

@@ -1,7 +1,7 @@
 //! The maps on a plan's page.
 
 use crate::export::Description;
-use crate::export::html::{Html, element, join, picture, text};
+use crate::export::html::{Html, element, join, picture, section, text};
 use crate::map::draw::{Atlas, Drawing, Frame, Sheet};
 
 /// The map shares the first page with the title, and a large inset its page with small ones.
@@ -42,14 +42,17 @@ impl Pictures {
         let whole = picture(&sheet.panels[0], "Map of the districts");
         let map = join([
             join([whole, element("figcaption", &sheet.key.join(" "))]).inside("figure"),
-            insets.map(|insets| insets.inside("div class=\"pictures\"")).unwrap_or_default(),
+            section(
+                "Closer views",
+                insets.map(|own| own.inside("div class=\"pictures\"")).unwrap_or_default(),
+            ),
         ]);
         let beside = |sheet: Sheet, name: &str, remark: &str| {
             let caption = join([element("b", name), text(remark)]).inside("figcaption");
             join([picture(&sheet.panels[0], name), caption]).inside("figure")
         };
         let before_and_after = old.map(|old| {
-            let shading = "The darker areas change district.";
+            let shading = "The dark areas change district.";
             let changes = drawing.with_changes_from(old).sheet(HALF);
             join([
                 beside(old.sheet(HALF), "The old plan", ""),

@@ -209,7 +209,7 @@ impl Drawing<'_> {
         }
         let layers = self.atlas.regions.iter().zip(panel::REGION_LINES);
         key.extend(
-            layers.map(|((which, _), (colour, ..))| {
+            layers.map(|((which, _), (colour, _))| {
                 format!("{colour} lines are the borders {which}.")
             }),
         );

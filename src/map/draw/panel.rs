@@ -14,9 +14,12 @@ pub(super) const FONT: &str = "font-family=\"Helvetica,Arial,'Liberation Sans',s
 /// The strip under the map, with the inset's name and the scale bar.
 const FOOT: f64 = 30.;
 
-/// How the borders of each layer of regions look: a word, and a stroke's colour and opacity.
-pub(super) const REGION_LINES: [(&str, &str, f64); 3] =
-    [("Grey", "#30363d", 0.5), ("White", "#fff", 0.9), ("Red", "#a40e26", 0.5)];
+/// How the borders of each layer of regions look: in a word, and as attributes.
+pub(super) const REGION_LINES: [(&str, &str); 3] = [
+    ("Grey", r##"stroke="#30363d" stroke-opacity=".5" stroke-width="6""##),
+    ("White", r##"stroke="#fff" stroke-width="11""##),
+    ("Red", r##"stroke="#a40e26" stroke-opacity=".6" stroke-width="6""##),
+];
 
 const KM_IN_A_MILE: f64 = 1.609_344;
 
@@ -73,17 +76,21 @@ impl Drawing<'_> {
             1. / STEPS,
             border * STEPS
         );
+        // Under shading, the colours recede.
+        let pale = if self.shaded.is_empty() { "" } else { " fill-opacity=\".45\"" };
+        let mut borders = String::new();
         for area in self.areas.iter().filter(|area| common(area.bounds, view.bounds()).is_some()) {
+            let outline = path(&area.rings, view);
             _ = write!(
                 marks,
-                "<path class=\"area\" fill=\"{}\" d=\"{}\"><title>{}</title></path>",
+                "<path class=\"area\" fill=\"{}\"{pale} stroke=\"none\" d=\"{outline}\">\
+                 <title>{}</title></path>",
                 area.colour.code(),
-                path(&area.rings, view),
                 escape(&area.title)
             );
+            borders += &outline;
         }
-        let mut overlay = |class: &str, lines: &[Vec<Point>], look: &str| {
-            let path = path(lines, view);
+        let mut overlay = |class: &str, path: String, look: &str| {
             if !path.is_empty() {
                 _ = write!(
                     marks,
@@ -91,15 +98,17 @@ impl Drawing<'_> {
                 );
             }
         };
-        overlay("unassigned", &self.unassigned, "fill=\"#59636e\" stroke=\"none\"");
-        overlay("shaded", &self.shaded, "fill=\"#000\" fill-opacity=\".45\" stroke=\"none\"");
-        for ((_, rings), (_, colour, opacity)) in self.atlas.regions.iter().zip(REGION_LINES).rev()
-        {
-            let look =
-                format!("stroke=\"{colour}\" stroke-opacity=\"{opacity}\" stroke-width=\"6\"");
-            overlay("regions", rings, &look);
+        overlay("unassigned", path(&self.unassigned, view), "fill=\"#59636e\" stroke=\"none\"");
+        overlay(
+            "shaded",
+            path(&self.shaded, view),
+            "fill=\"#7a1f4d\" fill-opacity=\".8\" stroke=\"none\"",
+        );
+        for ((_, rings), (_, look)) in self.atlas.regions.iter().zip(REGION_LINES).rev() {
+            overlay("regions", path(rings, view), look);
         }
-        overlay("links", &self.links, "stroke-dasharray=\"30 20\"");
+        overlay("borders", borders, "");
+        overlay("links", path(&self.links, view), "stroke-dasharray=\"30 20\"");
         marks + "</g>"
     }
 
