@@ -316,7 +316,7 @@ fn a_file_that_is_cut_off_or_lies_is_refused() {
     let package = geopackage(&[("a", "POLYGON")]);
     for (file, contents, message) in [
         ("map.shp", shapes[..500].into(), "the .shp is cut off"),
-        ("map.shp", patched(&shapes, 104, &[0x7f]), "the .shp has 1 shapes, but the .dbf has 6"),
+        ("map.shp", patched(&shapes, 104, &[0x7f]), "the .shp has 1 shape, but the .dbf has 6"),
         ("map.shp", patched(&shapes, 151, &[0x7f]), "counts more rings or points than it holds"),
         ("map.shp", patched(&shapes, 156, &f64::NAN.to_le_bytes()), "no place on Earth"),
         ("map.dbf", table[..300].into(), "it holds 3 rows, but its header counts 6"),
@@ -424,7 +424,10 @@ fn with_field(name: &str, size: [u8; 2], cells: [&[u8]; 6]) -> Vec<u8> {
 fn odd_fields_are_read_as_gdal_reads_them() {
     let work = folder();
     let right = reading(&work, "map.shp");
+    let mut overcounted = dbf(&UNITS, 0x57);
+    overcounted[4] += 1;
     for table in [
+        overcounted,
         with_field("EMPTY", [0, 0], [b""; 6]),
         with_field("WIDE", [44, 1], [&[b'x'; 300]; 6]),
         with_field("NARROW", [2, 1], [b"ab"; 6]),

@@ -80,11 +80,16 @@ struct Field {
     place: Range<usize>,
 }
 
-/// The attributes of the rows that are not deleted, and which rows those are.
-pub(super) fn read(
-    table: &[u8],
-    encoding: &TextEncoding,
-) -> Result<(Attributes, Vec<bool>), Fault> {
+pub(super) struct Table {
+    /// Of the rows that are not deleted.
+    pub attributes: Attributes,
+    /// Which rows those are.
+    pub present: Vec<bool>,
+    /// If it holds fewer rows than it counts, which matters only if shapes then lack theirs.
+    pub cut_off: Option<Fault>,
+}
+
+pub(super) fn read(table: &[u8], encoding: &TextEncoding) -> Result<Table, Fault> {
     let damaged = |cause: &str| Fault::new(format!("the .dbf is {cause}"));
     let header: &[u8; 32] = table.first_chunk().ok_or_else(|| damaged("cut off in its header"))?;
     let count = u32::from_le_bytes([header[4], header[5], header[6], header[7] & 0x7f]) as usize;
@@ -94,11 +99,8 @@ pub(super) fn read(
     let descriptors =
         descriptors.ok_or_else(|| damaged("cut off in its header, or is no dBASE table"))?;
     let held = (table.len() - start) / width;
-    if held < count {
-        return Err(damaged(&format!(
-            "cut off: it holds {held} rows, but its header counts {count}"
-        )));
-    }
+    let cut_off = (held < count)
+        .then(|| damaged(&format!("cut off: it holds {held} rows, but its header counts {count}")));
     let rows = table[start..].chunks_exact(width).take(count);
     let present = Vec::from_iter(rows.clone().map(|row| row[0] != b'*'));
     let rows = rows.filter(|row| row[0] != b'*');
@@ -138,7 +140,7 @@ pub(super) fn read(
             (&field.key, value(field.kind, text))
         }));
     }
-    Ok((attributes, present))
+    Ok(Table { attributes, present, cut_off })
 }
 
 /// Each field's descriptor, and where it lies in a row of this `width`. Clipper and FoxPro let text

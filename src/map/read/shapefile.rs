@@ -6,6 +6,7 @@
 use std::path::Path;
 
 use super::{ShapeFile, dbase};
+use crate::map::counted;
 use crate::map::options::MapOptions;
 use crate::map::shapes::features::NOT_AREAS;
 use crate::map::shapes::{Point, Shapes, StatedCrs};
@@ -69,14 +70,15 @@ pub(super) fn read(
         Fault::new("the .dbf, which holds the shapefile's attributes, is missing")
     })?;
     let encoding = dbase::TextEncoding::new(options.encoding, companion("cpg")?.as_deref(), &table);
-    let (attributes, present) = dbase::read(&table, &encoding)?;
+    let dbase::Table { attributes, present, cut_off: rows_cut_off } =
+        dbase::read(&table, &encoding)?;
     drop(table);
     let records = records(shp, companion("shx")?.as_deref(), present.len())?;
     if records.len() != present.len() {
-        let (shapes, rows) = (records.len(), present.len());
-        return Err(cut_off(shp).unwrap_or(Fault::new(format!(
-            "the .shp has {shapes} shapes, but the .dbf has {rows} rows"
-        ))));
+        let (shapes, rows) = (counted(records.len(), "shape"), counted(present.len(), "row"));
+        return Err(rows_cut_off
+            .or(cut_off(shp))
+            .unwrap_or(Fault::new(format!("the .shp has {shapes}, but the .dbf has {rows}"))));
     }
     // An index that lists one record over and over would fill the memory.
     let (mut shapes, mut room) = (Shapes::default(), shp.len() / POINT);
