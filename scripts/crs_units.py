@@ -23,7 +23,7 @@ def unit(authority: str, code: int) -> str:
 
 
 def ranges(units: list[tuple[int, str]]) -> dict[str, list[str]]:
-    found = defaultdict(list)
+    found: dict[str, list[str]] = defaultdict(list)
     for size, alike in groupby(units, key=lambda own: own[1]):
         runs: list[list[int]] = []
         for code, _ in alike:
