@@ -275,6 +275,19 @@ fn a_wrong_change_is_named_and_a_score_that_is_not_the_graders_is_reported() {
     assert!(said.contains("the solver claims 5, but the grader finds 10"), "{said}");
 }
 
+fn a_checkpoint_of_format_3_opens_with_its_moves() {
+    let config = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-3/job.toml");
+    let done = Command::new(env::current_exe().unwrap())
+        .env("AS_ANSMITH", "")
+        .args(["status", config, "--json"])
+        .output();
+    let case = &serde_json::from_slice::<Json>(&done.unwrap().stdout).unwrap()["cases"][0];
+    let stored: Json =
+        serde_json::from_str(include_str!("fixtures/format-3/out/.ansmith/in.json")).unwrap();
+    assert_eq!([&case["moves"], &case["seconds"]], [&stored["moves"], &stored["seconds"]]);
+    assert_eq!([&case["moves"][0]["name"], &case["objective"]], [&json!("swap"), &json!(9)]);
+}
+
 fn main() -> ExitCode {
     if env::var_os("AS_ANSMITH").is_some() {
         static COUNTER: Counter = Counter { fault: String::new(), count: 0 };
@@ -293,6 +306,7 @@ fn main() -> ExitCode {
         }
         return ExitCode::SUCCESS;
     }
+    a_checkpoint_of_format_3_opens_with_its_moves();
     each_grader_names_the_rule_that_is_broken();
     a_wrong_change_is_named_and_a_score_that_is_not_the_graders_is_reported();
     steps_repeat_and_the_moves_are_shown_and_kept();

@@ -1,5 +1,7 @@
 //! Carries out the schedule's runs on a team of replicas, and offers their best.
 
+use rayon::prelude::*;
+
 use super::ladder::first_guess;
 use super::mix::Tally;
 use super::replica::{Orders, Replica, Scored, WrongChange};
@@ -42,7 +44,7 @@ pub(super) struct Annealer<'s, 'a, M> {
 enum Checks {
     /// Always, and a wrong one ends the search.
     Strict,
-    /// Not, as long as the offered scores are right.
+    /// Not, as long as the scores are right in offers and at the ends of runs.
     Trusting,
     /// One was wrong: until the search has done this much work, to find the move.
     Until(u64),
@@ -108,10 +110,8 @@ impl<'s, 'a, M: Model> Annealer<'s, 'a, M> {
             self.replicas.iter_mut().for_each(|replica| replica.current.clone_from(&start));
             let count = self.replicas.len();
             self.cool(&run)?;
-            let ends =
-                self.replicas[..count].iter().map(|replica| replica.current.gain_over(&start));
-            let ends = Vec::from_iter(ends);
-            schedule.learn(&ends);
+            let ends = self.replicas[..count].iter().map(|replica| &replica.current);
+            schedule.learn(&Vec::from_iter(ends.map(|end| end.gain_over(&start))));
         }
         Ok(())
     }
@@ -191,6 +191,10 @@ impl<'s, 'a, M: Model> Annealer<'s, 'a, M> {
     /// Keeps the best state that a replica ends in. One that is only as good as the best is taken
     /// too, so that the search can cross a plateau.
     fn end_run(&mut self) {
+        // A wrong change that only understates the score never makes a best, which is recounted.
+        if self.search.running() && !self.recount_replicas() {
+            self.distrust_moves();
+        }
         let rank = |end: &Scored<M>| (end.state.is_valid(), end.score);
         for current in self.replicas.iter().map(|replica| &replica.current) {
             let best = (self.has_valid, self.best.score);
@@ -217,14 +221,27 @@ impl<'s, 'a, M: Model> Annealer<'s, 'a, M> {
         }
         self.stopwatch.lap();
         let sign = sign(self.search.goal());
-        if !self.best.recount(sign) && self.checks == Checks::Trusting {
-            self.checks = Checks::Until(self.search.spent() + CHECK_FOR);
-            self.replicas.iter_mut().for_each(|replica| _ = replica.current.recount(sign));
+        if !self.best.recount(sign) {
+            self.recount_replicas();
+            self.distrust_moves();
         }
         let Scored { state, score } = &self.best;
         self.search.offer(state.objective(sign * score), "annealing", state.answer());
         let nanoseconds = self.stopwatch.lap();
         self.offering.pay(self.stopwatch.of_pass(nanoseconds));
+    }
+
+    /// Whether every replica's score was right. Now it is.
+    fn recount_replicas(&mut self) -> bool {
+        let sign = sign(self.search.goal());
+        let recounts = self.replicas.par_iter_mut().map(|replica| replica.current.recount(sign));
+        recounts.filter(|&was_right| !was_right).count() == 0
+    }
+
+    fn distrust_moves(&mut self) {
+        if self.checks == Checks::Trusting {
+            self.checks = Checks::Until(self.search.spent() + CHECK_FOR);
+        }
     }
 
     fn report_wrong_change(&mut self) -> Result<(), Fault> {

@@ -83,7 +83,9 @@ pub(super) struct Schedule {
     /// The length of the next heat's runs, and the most that it can be.
     length: f64,
     longest: f64,
+    /// How many heats have gained nothing, and whether the last is one of them.
     barren_heats: usize,
+    is_stuck: bool,
 }
 
 impl Schedule {
@@ -93,7 +95,16 @@ impl Schedule {
         let longest = (work_for_a_byte * TRIES_FOR_A_BYTE).max(PILOT * budget);
         let stage = Stage::Pilots { ladder: Ladder::new(guess), rungs: Vec::new(), done: 0 };
         let length = longest.min(FIRST_HEAT * budget);
-        Self { stage, budget, temperature: guess, heat, length, longest, barren_heats: 0 }
+        Self {
+            stage,
+            budget,
+            temperature: guess,
+            heat,
+            length,
+            longest,
+            barren_heats: 0,
+            is_stuck: false,
+        }
     }
 
     pub fn fixed(temperature: f64) -> Self {
@@ -126,8 +137,12 @@ impl Schedule {
             }
             Stage::Heats(results) => {
                 let runs_in_heat = if replicas == 1 { 2. } else { 1. };
-                let is_last =
+                let mut is_last =
                     results.is_empty() && left as f64 <= (runs_in_heat + 1.5) * self.length;
+                if is_last && replicas == 1 && self.is_stuck {
+                    // The chosen temperature may be too cold to leave the best state at all.
+                    (is_last, self.length) = (false, left as f64 / 2. + 1.);
+                }
                 let is_long = is_last || self.length == self.longest;
                 let first = self.temperature * if is_long { self.heat } else { 1. };
                 let spread = SPREAD.iter().cycle().skip(results.len()).take(replicas);
@@ -158,9 +173,11 @@ impl Schedule {
                     && let Some((temperature, gain)) = winner(results.iter().copied())
                 {
                     results.clear();
-                    self.barren_heats += usize::from(gain <= 0.);
+                    self.is_stuck = gain <= 0.;
+                    self.barren_heats += usize::from(self.is_stuck);
                     self.temperature = if gain < 0. { temperature / COOLER } else { temperature };
-                    self.length = (self.length * GROWTH[usize::from(gain <= 0.)]).min(self.longest);
+                    self.length =
+                        (self.length * GROWTH[usize::from(self.is_stuck)]).min(self.longest);
                 }
             }
         }

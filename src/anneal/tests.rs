@@ -158,7 +158,7 @@ fn runs(threads: usize, work_for_a_byte: f64, gain: fn(f64) -> f64) -> Vec<(f64,
         let run = schedule.next(threads, left);
         schedule.learn(&Vec::from_iter(run.temperatures.iter().copied().map(gain)));
         runs.push((run.length as f64 / budget as f64, run.temperatures[0]));
-        left -= run.length;
+        left = left.saturating_sub(run.length);
     }
     runs
 }

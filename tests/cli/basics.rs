@@ -161,3 +161,18 @@ fn wrong_usage_exits_with_2() {
     }
     assert_eq!(work.read("d.in"), DISPARITY);
 }
+
+#[test]
+fn a_rust_project_has_the_library_beside_it_and_keeps_what_is_there() {
+    let work = Work::new();
+    work.run("init party --rust").ok();
+    let manifest: toml::Table = work.read("party/vendor/ansmith/Cargo.toml").parse().unwrap();
+    assert_eq!(manifest["package"]["version"].as_str(), Some(env!("CARGO_PKG_VERSION")));
+    assert!(!manifest.contains_key("test"), "their files are not there");
+    assert_eq!(work.read("party/vendor/ansmith/src/lib.rs"), include_str!("../../src/lib.rs"));
+    assert!(work.read("party/src/main.rs").contains("impl Model for"));
+    work.write("party/src/main.rs", "mine").write("party/vendor/ansmith/src/lib.rs", "patched");
+    work.run("init party --rust").ok().says("left as it is");
+    assert_eq!(work.read("party/src/main.rs"), "mine");
+    assert_eq!(work.read("party/vendor/ansmith/src/lib.rs"), "patched");
+}
