@@ -125,6 +125,8 @@ fn grade_judges_only_the_rules_that_it_is_given() {
         assert_eq!(pick(&case["measures"], "deviation overall_range"), json!([1.375, 2.125]));
         assert_eq!(pick(&case["districts"][1], "population deviation pieces"), json!([95, 55, 1]));
     }
+    work.write("short", "1\n2\n3\n");
+    grade("short").exits(1).prints("a line for each of the 6 units");
     grade("uneven.csv --districts 3").ok();
     grade("uneven.csv --districts 2").exits(1).prints("has 3 districts, but must have 2");
     grade("uneven.csv --tolerance 50%").exits(1).prints("from 20 to 60");
@@ -183,6 +185,16 @@ fn several_plans_get_a_folder_each_and_are_compared() {
     let parts = ["ward_3|is not valid", "Cut edges|2|3|4|", "WARD|–|20 (16.7%)|25 (20.8%)|"];
     has(&words(&work, "out/plans.html"), &parts);
     assert_eq!(work.read("out/plans.html").matches("class=\"shapes\"").count(), 3);
+}
+
+#[test]
+fn each_plan_has_its_islands_joined_to_their_own_districts() {
+    let work = folder();
+    // The island is nearest to 03, but this plan has it with 05.
+    work.write("p.csv", plan("1 1 1 2 2 2"));
+    export(&work, "WARD p.csv -o out").ok();
+    has(&work.read("out/p/districts.csv"), &["\n2,65,5,1,"]);
+    has(&words(&work, "out/p/plan.html"), &["Dashed lines"]);
 }
 
 #[test]

@@ -59,6 +59,9 @@ struct Request<'a> {
 
 impl Export {
     pub fn run(self, tasks: &Tasks, given: TaskFlags) -> Result<Status, Stop> {
+        if self.output == Path::new("-") {
+            return Err(Stop::usage("-o names a folder, so it cannot be standard output"));
+        }
         Threads::default().start();
         let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
         let command = Vec::from_iter(["ansmith".into()].into_iter().chain(words));

@@ -14,6 +14,9 @@ impl Description<'_> {
         let (Some(old), Some(moved)) = (&self.map.old, self.measures.moved) else {
             return Html::default();
         };
+        if moved == 0 {
+            return element("p", "The plan moves nobody to another district.");
+        }
         let amount = |moved: u64| {
             format!("{} ({})", people(moved), share(moved as f64, self.total() as f64))
         };

@@ -79,12 +79,31 @@ impl Label {
         self.search(window)
     }
 
+    /// The place for type of this `size`, from its `spot` in a `window` as far toward the middle as
+    /// it fits well. A long name has the same room in many places.
+    pub fn centred(&self, spot: Spot, size: f64, window: Bounds) -> Point {
+        let (from, window) =
+            (shrunk(spot.centre, self.reach), window.map(|at| shrunk(at, self.reach)));
+        let Some(to) = self.middle(window) else { return spot.centre };
+        let mut places = [1., 0.75, 0.5, 0.25]
+            .into_iter()
+            .map(|part| [0, 1].map(|axis| from[axis] + part * (to[axis] - from[axis])));
+        let fits = |&place: &Point| {
+            self.room(place).min(to_edge(place, window)) >= size.max(0.85 * spot.room)
+        };
+        places.find(fits).map_or(spot.centre, |place| grown(place, self.reach))
+    }
+
+    /// The middle of what a `window` shows of the largest part.
+    fn middle(&self, window: Bounds) -> Option<Point> {
+        let largest = self.rings.iter().max_by(|a, b| area(a).total_cmp(&area(b)))?;
+        common(bounds(largest), window).map(middle)
+    }
+
     fn search(&self, window: Bounds) -> Option<Spot> {
         let extent = common(bounds(self.rings.iter().flatten()), window)?;
         let room = |point| self.room(point).min(to_edge(point, window));
-        // Of places that are about as good, the middle of the largest part looks best.
-        let largest = self.rings.iter().max_by(|a, b| area(a).total_cmp(&area(b)))?;
-        let centre = middle(common(bounds(largest), window).unwrap_or(extent));
+        let centre = self.middle(window).unwrap_or(middle(extent));
         let mut best = Spot { centre, room: room(centre) };
         let mut cells = vec![(middle(extent), sides(extent)[0].max(sides(extent)[1]) / 2.)];
         // The bits of positive numbers sort as the numbers do.
@@ -106,7 +125,7 @@ impl Label {
                 cells.push((centre, half));
             }
         }
-        let centre = [0, 1].map(|axis| best.centre[axis] * self.reach[axis]);
+        let centre = grown(best.centre, self.reach);
         (best.room > 0.).then_some(Spot { centre, room: best.room })
     }
 
@@ -130,6 +149,10 @@ impl Label {
 
 fn shrunk(point: Point, reach: [f64; 2]) -> Point {
     [0, 1].map(|axis| point[axis] / reach[axis])
+}
+
+fn grown(point: Point, reach: [f64; 2]) -> Point {
+    [0, 1].map(|axis| point[axis] * reach[axis])
 }
 
 fn to_edge([x, y]: Point, [least, most]: Bounds) -> f64 {

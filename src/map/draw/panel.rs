@@ -122,7 +122,7 @@ impl Drawing<'_> {
             let spot = label.spot.filter(fits).and_then(|_| label.spot_in(view.bounds()));
             let Some(spot) = spot.filter(fits) else { continue };
             let size = (0.8 * spot.room * view.zoom).clamp(SMALLEST, largest).floor();
-            let [x, y] = view.pixel(spot.centre);
+            let [x, y] = view.pixel(label.centred(spot, size / view.zoom, view.bounds()));
             _ = write!(
                 texts,
                 "<text x=\"{x:.1}\" y=\"{:.1}\" font-size=\"{size}\">{}</text>",

@@ -117,11 +117,13 @@ impl Instance {
         {
             return Ok(plan);
         }
-        list::numbers(text, self).or_else(|fault| {
-            match self.reads_table && list::is_table(text, self) {
-                true => table::read(text, assignment()),
-                false => Err(fault),
-            }
+        let numbers = match self.stated_count {
+            Some(_) => list::numbers(text, self),
+            None => Err(self.in_no_form(text)),
+        };
+        numbers.or_else(|fault| match self.reads_table && list::is_table(text, self) {
+            true => table::read(text, assignment()),
+            false => Err(fault),
         })
     }
 
@@ -140,13 +142,17 @@ impl Instance {
             match list::labels(text, self, assignment()) {
                 Some(plan) => Ok(plan),
                 None if list::is_table(text, self) => table::read(text, assignment()),
-                None => Err(not_utf8(text).unwrap_or(Fault::new(format!(
-                    "this is neither a table of ids and districts, nor a list with a line for each \
-                     of the {} units",
-                    self.graph.units()
-                )))),
+                None => Err(self.in_no_form(text)),
             }
         })
+    }
+
+    fn in_no_form(&self, text: &[u8]) -> Fault {
+        not_utf8(text).unwrap_or(Fault::new(format!(
+            "this is neither a table of ids and districts, nor a list with a line for each of the \
+             {} units",
+            self.graph.units()
+        )))
     }
 
     /// An answer that stands for the plan in the attribute `name`, if there is such an attribute.
