@@ -12,7 +12,7 @@ from pathlib import Path
 import common
 
 # Every tool runs these two for each attempt, and nothing else.
-SOLVER = 'read -r n; echo "$n $1"\n'
+SOLVER = 'read -r n; echo "$GAIN$n $1"\n'
 CHECKER = 'read -r n _ < "$2"; echo "Score = $n"\n'
 
 CONFIG = """task = "external"
@@ -80,6 +80,7 @@ def main() -> None:
     options = parser.parse_args()
     binary, attempts, threads = options.bin.resolve(), options.attempts, options.threads
     rounds, total = attempts // threads, attempts * (attempts + 1) // 2
+    bettered = sum(int(f"1{case + 1}") for case in range(attempts))
     try_all = [binary, "try", "job.toml", "--threads", threads, "--json"]
     # An attempt counts as its whole limit, which is 1,000 steps.
     run_one = [binary, "run", "job.toml", "--only", "0000", "--fresh", "--steps", rounds * 1000]
@@ -87,6 +88,7 @@ def main() -> None:
     tools: dict[str, tuple[list[object], str]] = {
         "try, storing every answer": (try_all, f'"total": {total}'),
         "try again": (try_all, f'"total": {total}'),
+        "try, bettering every answer": (["env", "GAIN=1", *try_all], f'"total": {bettered}'),
         "run, on one case": ([*run_one, "--threads", threads], f"{rounds * threads} attempts, 0"),
         "xargs -P": (["xargs", "-P", threads, "-n", 1, "sh", "-c", XARGS], f"= {attempts}\n"),
     }

@@ -1,10 +1,11 @@
 //! `ansmith tune`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::flags::Threads;
 use super::progress::Progress;
+use super::recorded::config_or_only;
 use super::{Status, Stop, Tasks, print, summary};
 use crate::Fault;
 use crate::config::{Overrides, edit, time};
@@ -20,8 +21,8 @@ const MOST_LISTED: usize = 10;
 #[command(after_help = "Example:\n  ansmith tune configs/disparity.toml --time 10m --write")]
 #[allow(rustdoc::broken_intra_doc_links)]
 pub(super) struct Tune {
-    /// The job config
-    config: PathBuf,
+    /// The job config [default: the only one]
+    config: Option<PathBuf>,
     /// The time for the whole tuning, counting what an interrupted one has had
     #[arg(long, value_name = "T", value_parser = time::parse, required_unless_present = "trials")]
     time: Option<Duration>,
@@ -68,7 +69,7 @@ struct Tuned<'a> {
 impl Tune {
     pub fn run(self, tasks: &Tasks) -> Result<Status, Stop> {
         let overrides = Overrides { seed: self.seed, ..Overrides::default() };
-        let job = &tasks.jobs(std::slice::from_ref(&self.config), &overrides, &self.only)?[0];
+        let job = &tasks.jobs(&[config_or_only(self.config.clone())?], &overrides, &self.only)?[0];
         let tuning = Tuning::new(job, self.solver.as_deref(), self.per_case, self.score)
             .map_err(|cause| Stop::Refused(Fault::at(&job.path, cause)))?;
         self.threads.start();
@@ -96,7 +97,10 @@ impl Tune {
                 let listed = if self.all { usize::MAX } else { MOST_LISTED };
                 let tables = [candidates(result, listed), figures(result, listed)];
                 let parts = Vec::from_iter(
-                    tables.into_iter().flatten().chain([settings(result), self.conclusion(result)]),
+                    tables
+                        .into_iter()
+                        .flatten()
+                        .chain([settings(result), self.conclusion(result, &job.path)]),
                 );
                 print::result(&parts.join("\n\n"))?;
             }
@@ -132,10 +136,10 @@ impl Tune {
         )
     }
 
-    fn conclusion(&self, result: &TuningResult) -> String {
+    fn conclusion(&self, result: &TuningResult, config: &Path) -> String {
         let outcome = match (result.noise, self.write) {
             (true, _) => "The config is unchanged.".into(),
-            (false, true) => format!("It is now in {}.", self.config.display()),
+            (false, true) => format!("It is now in {}.", config.display()),
             (false, false) => "--write would put it into the config.".into(),
         };
         format!("{} {outcome}", result.verdict())

@@ -309,9 +309,16 @@ fn the_config_can_be_left_out_only_where_there_is_one() {
     let work = numbered(1, "");
     work.write("solve", "echo 1").write("Cargo.toml", "[package]").run("try").ok();
     work.write("other.toml", work.read("job.toml"));
-    for command in
-        ["try", "runs", "compare 1 2", "show 1", "replay 1", "checkout 1 old", "pack -o a.zip"]
-    {
+    for command in [
+        "try",
+        "runs",
+        "compare 1 2",
+        "show 1",
+        "replay 1",
+        "checkout 1 old",
+        "pack -o a.zip",
+        "tune --time 1s",
+    ] {
         work.run(command).exits(2).says("name one: job.toml, other.toml");
     }
 }
