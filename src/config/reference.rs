@@ -12,14 +12,17 @@ fn project_file(name: &str) -> String {
     std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap()
 }
 
-/// The key and the default in each row of the table under a heading.
+/// The key and the default in each row of the table under a heading. Of several keys in one row,
+/// the first has the default.
 fn documented(page: &str, heading: &str) -> BTreeMap<String, String> {
     let page = project_file(&format!("docs/{page}.md"));
     let lines = page.lines().skip_while(|line| line.trim_start_matches(['#', ' ']) != heading);
     let rows = lines.skip(1).take_while(|line| !line.starts_with('#'));
-    let cells = rows.filter(|row| row.starts_with("| `")).map(|row| {
-        let mut cells = row.split('|').map(|cell| cell.trim_matches([' ', '`']).to_owned());
-        (cells.nth(1).unwrap(), cells.next().unwrap())
+    let cells = rows.filter(|row| row.starts_with("| `")).flat_map(|row| {
+        let mut cells = row.split('|').map(|cell| cell.trim_matches([' ', '`']));
+        let (keys, default) = (cells.nth(1).unwrap(), cells.next().unwrap());
+        let defaults = [default].into_iter().chain(std::iter::repeat(""));
+        keys.split("`, `").map(String::from).zip(defaults.map(String::from))
     });
     cells.collect()
 }
