@@ -73,6 +73,20 @@ fn a_setting_that_mostly_wins_but_is_worse_on_average_is_not_written() {
 }
 
 #[test]
+fn a_rare_loss_that_only_the_search_has_met_keeps_a_setting_out() {
+    let formula = "[ $1 = safe ] && echo 1000 || echo $((n % 10 == 3 ? 500 : 1001))";
+    let losses = Vec::from_iter((1..=8).map(|seed| {
+        let work = ten_cases("max", "'risky'", formula);
+        (10..30).for_each(|case| _ = work.write(&format!("in/{case}.in"), format!("{case}\n")));
+        let tune = format!("tune job.toml --trials 60 --threads 1 --seed {seed} --write --json");
+        let result = work.run(&tune).ok().json();
+        assert_eq!(pick(&result, "winner written"), json!([{"k": "safe"}, false]));
+        number(&result["losses"])
+    }));
+    assert!(losses.contains(&0.), "{losses:?}");
+}
+
+#[test]
 fn a_true_gain_is_preferred_to_a_setting_that_wins_more_cases() {
     let formula =
         "case $1 in safe) echo 1000;; good) echo 1005;; *) echo $((n == 3 ? 100 : 1010));; esac";

@@ -1,5 +1,7 @@
 //! Whether the challenger really is better than the current settings.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::scale::{MOMENT, Scale, ScoreKind};
@@ -89,7 +91,8 @@ impl TuningResult {
             let score = |&block: &usize| scale.score(round.cases[block], &side.scores[block]);
             mean(blocks.iter().filter_map(|own| mean(own.iter().map(score))))
         });
-        let is_ahead = new >= old && changes.iter().sum::<f64>() > 0.;
+        let is_ahead =
+            new >= old && changes.iter().sum::<f64>() > 0. && overall_lead(state, scale) >= 0.;
         let noise = !is_ahead || p_value > SIGNIFICANCE || current.settings == challenger.settings;
         let was_behind = ranking.first() == Some(&current.settings);
         let winner = match round.cases.is_empty() || is_ahead {
@@ -142,6 +145,10 @@ impl TuningResult {
             false => "The challenger is better, and is the winner.",
             true if is_worse && self.p_value <= SIGNIFICANCE => {
                 "The current settings are better, by more than noise, and stay the winner."
+            }
+            true if self.p_value <= SIGNIFICANCE => {
+                "That lead is noise: over all the trials that the two have shared, the current \
+                 settings did better. They stay the winner."
             }
             true if wins + losses + ties < 6 => {
                 "Any lead is noise: it takes six trials to tell. Give the tuning more time."
@@ -198,6 +205,22 @@ impl TuningResult {
             (false, false) => "",
         }
     }
+}
+
+/// The challenger's mean lead on each case, summed, in all the blocks that it has shared with the
+/// current settings. The search may have met a rare loss that the confirming trials missed.
+fn overall_lead(state: &TuningState, scale: &Scale) -> f64 {
+    let mut leads = BTreeMap::<usize, Vec<f64>>::new();
+    for round in state.all_rounds() {
+        let find =
+            |side: &Candidate| round.candidates.iter().find(|one| one.settings == side.settings);
+        let sides = &state.present.candidates;
+        let Some((old, new)) = find(&sides[0]).zip(find(&sides[1])) else { continue };
+        for ((case, old), new) in round.trials(old).zip(&new.scores) {
+            leads.entry(case).or_default().push(scale.score(case, new) - scale.score(case, old));
+        }
+    }
+    leads.into_values().filter_map(mean).sum()
 }
 
 /// By score. Where that is equal, solving beats not solving, and then the clearly sooner wins.
