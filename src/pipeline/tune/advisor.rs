@@ -163,14 +163,16 @@ impl<'a> Advisor<'a> {
     }
 }
 
+/// Those that only fail come last, however good their neighbours are.
 fn ranking<'a>(evidence: &Evidence<'a>, model: &Model) -> Vec<&'a Settings> {
     let mut means = vec![None; evidence.candidates.len()];
     for one in &evidence.observations {
         means[one.candidate].get_or_insert_with(|| model.mean_of(one));
     }
-    let mut ranked = Vec::from_iter(means.into_iter().flatten().zip(&evidence.candidates));
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    ranked.into_iter().map(|(_, &settings)| settings).collect()
+    let (means, fails) = (Vec::from_iter(means.into_iter().flatten()), &evidence.only_fails);
+    let mut ranked = Vec::from_iter(0..means.len());
+    ranked.sort_by(|&a, &b| fails[a].cmp(&fails[b]).then(means[b].total_cmp(&means[a])));
+    ranked.into_iter().map(|at| evidence.candidates[at]).collect()
 }
 
 #[cfg(test)]

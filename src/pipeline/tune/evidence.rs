@@ -7,7 +7,7 @@
 
 use super::gaussian_process::Observation;
 use super::scale::{Scale, ScoreKind};
-use super::state::{Candidate, Round};
+use super::state::{Candidate, Round, TrialScore};
 use crate::config::Range;
 use crate::pipeline::workbench::mean;
 use crate::search::Settings;
@@ -15,12 +15,11 @@ use crate::search::Settings;
 /// The knee, in median gaps.
 const KNEE: f64 = 2.;
 
-/// The gap of a candidate that always scores 0, beside the greatest of the others.
-const FAILURE: f64 = 1.25;
-
 pub(super) struct Evidence<'a> {
     /// Each setting that has been tried, once.
     pub candidates: Vec<&'a Settings>,
+    /// For each, whether all its trials have failed.
+    pub only_fails: Vec<bool>,
     pub observations: Vec<Observation>,
 }
 
@@ -36,19 +35,23 @@ impl<'a> Evidence<'a> {
         let stretch = |gap: f64| if is_relative { -(1. - gap).max(0.).ln() } else { gap };
 
         let (mut candidates, mut observations, mut bests) = (Vec::new(), Vec::new(), Vec::new());
+        let mut only_fails = Vec::new();
         for (number, round) in rounds.iter().enumerate() {
             let worth = |candidate: &Candidate| {
                 mean(round.trials(candidate).map(|(case, trial)| scale.worth(case, trial)))
             };
             let worths = Vec::from_iter(round.candidates.iter().filter_map(worth));
             bests.push(worths.iter().copied().fold(f64::MIN, f64::max));
-            for (Candidate { settings, .. }, worth) in round.candidates.iter().zip(worths) {
-                if !candidates.contains(&settings) {
+            for (Candidate { settings, scores }, worth) in round.candidates.iter().zip(worths) {
+                let candidate = candidates.iter().take_while(|&&other| other != settings).count();
+                if candidate == candidates.len() {
                     candidates.push(settings);
+                    only_fails.push(true);
                 }
+                only_fails[candidate] &= scores.iter().all(TrialScore::has_failed);
                 observations.push(Observation {
                     point: point(settings, ranges),
-                    candidate: candidates.iter().take_while(|&&other| other != settings).count(),
+                    candidate,
                     round: number,
                     trials: round.cases.len() as f64,
                     score: -gap(worth, bests[number]),
@@ -62,7 +65,9 @@ impl<'a> Evidence<'a> {
             (*gaps, *trials) = (*gaps - one.score * one.trials, *trials + one.trials);
         }
         let gaps = Vec::from_iter(sums.into_iter().map(|(gaps, trials)| gaps / trials));
-        let shrunk = shrink(Vec::from_iter(gaps.iter().map(|&gap| stretch(gap))));
+        let stretched =
+            |(&gap, &fails): (_, &bool)| if fails { f64::INFINITY } else { stretch(gap) };
+        let shrunk = shrink(gaps.iter().zip(&only_fails).map(stretched).collect());
         let best = bests.iter().copied().fold(f64::MIN, f64::max);
         for one in &mut observations {
             if gaps[one.candidate] > 0. {
@@ -72,7 +77,7 @@ impl<'a> Evidence<'a> {
             let behind = stretch(gap(bests[one.round], best));
             one.score -= if behind.is_finite() { behind } else { 0. };
         }
-        Self { candidates, observations }
+        Self { candidates, only_fails, observations }
     }
 }
 
@@ -81,12 +86,13 @@ pub(super) fn point(settings: &Settings, ranges: &[&Range]) -> Vec<f64> {
     ranges.iter().map(share).collect()
 }
 
+/// An endless gap becomes the knee. A deeper pit would scare the search away from its rim, where the
+/// best setting often lies.
 fn shrink(gaps: Vec<f64>) -> Vec<f64> {
     let mut sorted =
         Vec::from_iter(gaps.iter().copied().filter(|&gap| gap > 0. && gap.is_finite()));
     sorted.sort_by(f64::total_cmp);
     let knee = KNEE * sorted.get(sorted.len() / 2).unwrap_or(&1.);
-    let most = FAILURE * sorted.last().unwrap_or(&1.);
     let bend = |gap: f64| if gap <= knee { gap } else { knee * (1. + (gap / knee).ln()) };
-    gaps.into_iter().map(|gap| bend(gap.min(most))).collect()
+    gaps.into_iter().map(|gap| if gap.is_finite() { bend(gap) } else { knee }).collect()
 }

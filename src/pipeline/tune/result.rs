@@ -234,17 +234,13 @@ fn change(scale: &Scale, case: usize, old: &TrialScore, new: &TrialScore) -> f64
     }
 }
 
-fn has_failed(trial: &TrialScore) -> bool {
-    trial.value.is_none() && trial.solved.is_none()
-}
-
 impl TrialSummary {
     fn of(candidate: &Candidate, blocks: &[usize]) -> Self {
         let trials = || blocks.iter().map(|&block| &candidate.scores[block]);
         let times = || trials().filter_map(|trial| trial.solved);
         Self {
             objective: mean(trials().filter_map(|trial| Some(trial.value.as_ref()?.to_f64()))),
-            failed: trials().filter(|trial| has_failed(trial)).count(),
+            failed: trials().filter(|trial| trial.has_failed()).count(),
             solved: times().count(),
             solved_seconds: mean(times()),
         }
@@ -258,7 +254,7 @@ impl CandidateSummary {
             own.flat_map(|one| round.trials(one))
         }));
         let score = mean(trials.iter().map(|&(case, trial)| scale.score(case, trial)));
-        let failed = trials.iter().filter(|(_, trial)| has_failed(trial)).count();
+        let failed = trials.iter().filter(|(_, trial)| trial.has_failed()).count();
         Self { trials: trials.len(), failed, score: scale.for_user(score.unwrap_or(0.)), settings }
     }
 }

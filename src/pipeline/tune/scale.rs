@@ -79,7 +79,7 @@ impl Scale {
     /// Greater is better. It is from 0 to 1 if relative, and else 0 less the shortfall from the
     /// case's best. An accepted answer counts as the best.
     pub fn score(&self, case: usize, trial: &TrialScore) -> f64 {
-        let (case, is_valid) = (&self.cases[case], trial.value.is_some() || trial.solved.is_some());
+        let (case, is_valid) = (&self.cases[case], !trial.has_failed());
         let Some([best, worst]) = &case.ends else {
             return f64::from(is_valid) - f64::from(self.kind != ScoreKind::Relative);
         };

@@ -59,6 +59,12 @@ pub(super) struct TrialScore {
     pub solved: Option<f64>,
 }
 
+impl TrialScore {
+    pub fn has_failed(&self) -> bool {
+        self.value.is_none() && self.solved.is_none()
+    }
+}
+
 impl State for TuningState {
     const FORMAT: u64 = 2;
 
