@@ -37,27 +37,46 @@ def lattice(side: int, folder: Path) -> Map:
     return partitioners.written("lattice", folder / f"{side}.graph", 50, voters, near)
 
 
+def layers(side: int, folder: Path) -> list[object]:
+    """The flags that ask for few splits of a lattice's 100 counties and of its scattered cities."""
+
+    def row(at: int) -> str:
+        y, x = divmod(at, side)
+        city = f"{y // 23}-{x // 23}" if y % 23 < 7 and x % 23 < 7 else ""
+        return f"{at + 1},{10 * y // side}-{10 * x // side},{city}\n"
+
+    table = folder / f"{side}.csv"
+    table.write_text("id,county,city\n" + "".join(map(row, range(side * side))))
+    return ["--table", table, "--region", "county", "--region", "city", "--optimize", "splits"]
+
+
+def first_plan(options: argparse.Namespace, area: Map, words: list[object]) -> str:
+    """The time and the peak memory until there is a valid plan, which meets any target."""
+    limits = ["--target", 10**9, "--threads", options.threads]
+    command = [options.bin, "solve", *words, area.path, "--districts", area.districts, *limits]
+    usage = subprocess.run(
+        [str(word) for word in ["time", "-f", "%e %M", *command]],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    seconds, kibibytes = usage.stderr.split()[-2:]
+    return f"{seconds} s, {int(kibibytes) // 1024} MiB"
+
+
 def scale(options: argparse.Namespace, folder: Path) -> None:
     rows: list[list[object]] = []
     for side in (100, 316, 1000):
         area, task = lattice(side, folder), ["districts", "--tolerance", "0.5%"]
         area.tolerance = 0.5
-        # Any valid plan meets this target.
-        first = [options.bin, "solve", *task, area.path, "--districts", 50, "--target", 10**9]
-        usage = subprocess.run(
-            [str(word) for word in ["time", "-f", "%e %M", *first, "--threads", options.threads]],
-            capture_output=True,
-            text=True,
-            check=True,
-        )
-        seconds, kibibytes = usage.stderr.split()[-2:]
-        rows.append([side * side, f"{seconds} s", f"{int(kibibytes) // 1024} MiB"])
+        both = ([], layers(side, folder))
+        rows.append([side * side, *(first_plan(options, area, [*task, *more]) for more in both)])
         if side == 1000:
             metis = partitioners.best(partitioners.metis, area, options, task)
             ours = partitioners.ours(area, options, task)["objective"]
             print(f"Cut edges of {side * side} units after {options.time:g} s:")
             print(f"ansmith {ours}, METIS {shown(metis)}\n")
-    common.table(["units", "first plan", "peak memory until then"], rows)
+    common.table(["units", "first plan", "with two layers of regions"], rows)
 
 
 def shown(cut: float | None) -> str:

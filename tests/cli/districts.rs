@@ -172,6 +172,113 @@ fn a_config_resumes_merges_by_the_tie_break_tunes_packs_and_reports() {
     work.run("tune job.toml --time 1s").ok();
 }
 
+/// The sample, with a table of labels for each rule. Its units are numbered row by row, in three
+/// rows of four.
+fn ruled() -> Work {
+    let work = sample();
+    work.write("homes.csv", "id,label\n0,member\n1,member\n");
+    work.write("school.csv", "id,label\n3,school\n7,school\n");
+    work.write("north.csv", "id,district\n0,north\n");
+    work.write("both.csv", "id,district\n0,north\n11,south\n");
+    work
+}
+
+#[test]
+fn rules_combine_and_grade_names_each_that_is_broken() {
+    let work = ruled();
+    let rules = "--tolerance 30% --region county --apart homes.csv --together school.csv \
+                 --lock north.csv --lock both.csv --require splits<=2";
+    assert_eq!(work.case(&format!("solve {MAP} {rules} -o plan.out"))["optimal"], true);
+    let plan = work.read("plan.out");
+    let plan = Vec::from_iter(plan.lines());
+    assert_eq!([plan[0], plan[11], plan[3]], ["north", "south", plan[7]]);
+    assert_ne!(plan[0], plan[1]);
+    work.run(&format!("grade {MAP} old {rules} --verbose"))
+        .exits(1)
+        .prints("unit 0 is in district 1 and not north")
+        .prints("\"school\" is in 2 districts")
+        .prints("unit 1 is with unit 0 in district 1")
+        .prints("splits<=2 is missed by 2: the plan has 4 splits")
+        .prints("holds: Each district is within 30%");
+}
+
+#[test]
+fn each_district_is_held_to_the_ideal_of_its_seats() {
+    let (work, map) = (sample(), "districts map.json --population population --tolerance 0people");
+    work.write("plan.out", "1 1 1 1\n1 1 1 1\n2 2 2 2\n");
+    let graded = work.case(&format!("grade {map} plan.out --seats 2,1"));
+    assert_eq!(graded["measures"]["deviation"], 0);
+    work.run(&format!("grade {map} plan.out --seats 1,2")).exits(1).prints("from 9200 to 9200");
+    work.run(&format!("solve {map} --seats 1,2 -o new.out")).ok();
+    work.run(&format!("grade {map} new.out --seats 1,2 -v"))
+        .ok()
+        .prints("district 1: population 4600");
+}
+
+#[test]
+fn a_request_that_cannot_be_read_or_met_is_named_at_once() {
+    let work = ruled();
+    for (flags, status, words) in [
+        ("--optimize split", 2, "did you mean `splits`?"),
+        ("--optimize moved --minimize splits", 2, "not both"),
+        ("--optimize polsby-popper", 2, "needs shapes"),
+        ("--optimize majority:old", 2, "majority:black/adults"),
+        ("--optimize majority:old/population@0.5", 2, "such as 45%"),
+        ("--optimize unlike", 2, "needs --unlike"),
+        ("--unlike missing.csv", 2, "missing.csv"),
+        ("--require cut-edges", 2, "it needs the quotes"),
+        ("--require cut-edges>=3", 2, "takes <="),
+        ("--require cut-edges<=3%", 2, "takes no percentage"),
+        ("--seats 2,2", 2, "lists 2 districts"),
+        ("--seats 2,0,1", 2, "from 1 to"),
+        ("--lock id", 2, "names 12 districts"),
+        ("--together homes.csv --apart homes.csv", 1, "--apart homes.csv keeps them apart"),
+        ("--together county --lock north.csv --lock old", 2, "names 4 districts"),
+        ("--together county --lock old", 1, "locked to districts 1 and 2"),
+        ("--apart county", 1, "6 units the label \"East\", and there are 3 districts"),
+        ("--together county", 1, "which may have 5980"),
+        ("--require cut-edges<=4", 1, "cut-edges<=4 is missed by 2"),
+    ] {
+        let solve = format!("solve {MAP} --tolerance 30% -o plan.out --steps 3 {flags}");
+        work.run(&solve).exits(status).says(words);
+        assert!(!work.path("plan.out").exists());
+    }
+}
+
+#[test]
+fn a_config_maximises_and_a_later_measure_replaces_the_stored_plan() {
+    let keys = "districts = 3\npopulation = 'population'\ntolerance = '60%'\nunlike = 'old'\n\
+                region = ['county']\nrequire = ['cut-edges<=7']\n";
+    let ranking = "optimize = ['majority:x/y', 'unlike']";
+    let work = Work::job("districts", &format!("{keys}{ranking}"));
+    work.write("in/map.in", SAMPLE);
+    // Each has two majorities. The second differs more from the old rows.
+    work.write("out/map.out", "1\n1\n1\n1\n2\n2\n3\n3\n2\n2\n3\n3\n");
+    work.write("other/map.out", "1\n1\n2\n3\n1\n1\n2\n3\n1\n1\n2\n3\n");
+    let figures = |command| {
+        let case = work.case(command);
+        [&case["objective"], &case["measures"]["unlike"]].map(|figure| figure.as_u64().unwrap())
+    };
+    let [before, merged, solved] =
+        ["status job.toml", "merge job.toml other", "run job.toml"].map(figures);
+    assert!(before < merged && merged <= solved, "{before:?} {merged:?} {solved:?}");
+    assert_eq!(work.case("status job.toml")["optimal"], true);
+    // Another rule is another question, and the proof is forgotten.
+    work.configure("districts", &format!("{}{ranking}", keys.replace("<=7", "<=8")));
+    assert_eq!(work.case("status job.toml")["optimal"], false);
+}
+
+#[test]
+fn naming_the_default_measure_keeps_a_cases_progress() {
+    let keys = "districts = 3\npopulation = 'population'\ntolerance = '1%'\n";
+    let work = Work::job("districts", keys);
+    work.write("in/map.in", SAMPLE).run("run job.toml").ok();
+    for default in ["minimize = 'cut-edges'", "optimize = ['cut-edges']"] {
+        work.configure("districts", &format!("{keys}{default}"));
+        assert_eq!(work.case("status job.toml")["optimal"], true);
+    }
+}
+
 #[test]
 fn the_help_of_a_task_shows_only_its_own_options() {
     let work = Work::new();

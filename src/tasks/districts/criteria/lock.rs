@@ -20,16 +20,17 @@ pub(super) struct Lock(pub Groups);
 /// The locks. The map learns their labels, and answers then keep their own.
 pub(super) fn read(map: &mut Instance, input: &Input) -> Result<Vec<Lock>, Fault> {
     let locks = Groups::read(&LOCK, map, input)?;
-    if !locks.is_empty() {
-        let labels = Vec::from_iter(locks.iter().flat_map(|lock| lock.labels.labels.clone()));
-        let (count, districts) =
-            (BTreeSet::from_iter(map.name_districts(&labels)).len(), map.graph.districts);
-        if count > districts && map.stated_count.is_some() {
-            let labels = some_of(labels.iter().map(|label| format!("{label:?}")), labels.len());
-            return Err(Fault::new(format!(
-                "--lock names {count} districts, but there are {districts}: {labels}"
-            )));
-        }
+    let named =
+        BTreeSet::from_iter(locks.iter().flat_map(|lock| map.name_districts(&lock.labels.labels)));
+    let (count, districts) = (named.len(), map.graph.districts);
+    if count > districts && map.stated_count.is_some() {
+        let labels = some_of(
+            named.into_iter().map(|place| format!("{:?}", map.labels[place as usize])),
+            count,
+        );
+        return Err(Fault::new(format!(
+            "--lock names {count} districts, but there are {districts}: {labels}"
+        )));
     }
     Ok(locks.into_iter().map(Lock).collect())
 }

@@ -84,6 +84,10 @@ impl Columns {
         self.marks.iter().all(|marks| marks.key(a) == marks.key(b))
     }
 
+    pub fn has_homes(&self) -> bool {
+        self.marks.iter().any(|marks| marks.are_homes)
+    }
+
     pub fn is_pinned(&self, node: usize) -> bool {
         self.marks.iter().any(|marks| marks.are_pins() && marks.of[node] != NONE)
     }

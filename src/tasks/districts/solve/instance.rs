@@ -134,7 +134,7 @@ impl Instance {
 
     /// Whether it matters which district has which home.
     pub fn is_labelled(&self) -> bool {
-        !self.has_equal_homes() || self.graph.columns.marks.iter().any(|marks| marks.are_homes)
+        !self.has_equal_homes() || self.graph.columns.has_homes()
     }
 
     /// Whether any connected districts within one window make a valid plan.

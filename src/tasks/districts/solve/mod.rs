@@ -74,6 +74,9 @@ const MOST_NODES: usize = 20_000_000;
 const LONGER: f64 = 20.;
 const SHORTEST: f64 = 10.;
 
+/// The most steps of a proof that comes before the first race.
+const QUICK_PROOF: f64 = 40.;
+
 /// The steps that look for an even plan, to advise on the tolerance, when no plan can be valid.
 const FOR_ADVICE: u64 = 20;
 
@@ -151,6 +154,12 @@ impl Run<'_, '_> {
             population.create(Method::Trees, QUICK, best, search);
         }
         self.prove(2. * STEP as f64);
+        // A better plan brings a proof within reach. The clock has no say in this, so a proof that
+        // is quick comes as soon under any budget, and on a busy machine.
+        if self.proofs.may_apply() && self.params.proof_share > 0. && self.is_open() {
+            self.population.improve(0., 1, &mut self.best, self.search);
+            self.prove(QUICK_PROOF * STEP as f64);
+        }
         let end = self.search.spent() + FOR_ADVICE * STEP;
         if self.best.is_final() && self.best.plan.is_none() {
             while self.search.running()

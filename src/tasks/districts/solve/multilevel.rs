@@ -74,7 +74,9 @@ impl Cycle<'_> {
             None => {
                 let labels = labels.unwrap_or_else(|| {
                     let mut labels = bisect_recursively(graph, self.windows, rng, meter);
-                    give_homes(graph, &mut labels, self.windows, self.costs);
+                    if graph.columns.has_homes() {
+                        give_homes(graph, &mut labels, self.windows, self.costs);
+                    }
                     labels
                 });
                 mend(graph, labels, self.windows.len(), self.costs, (rng, meter))

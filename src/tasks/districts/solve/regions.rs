@@ -4,6 +4,8 @@
 //! districts, which costs no split. If it finds none, it opens one region, which costs one. So K
 //! districts have fewer than K splits, and one less for each cluster of regions that it finds.
 
+use std::collections::BTreeSet;
+
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
@@ -11,7 +13,7 @@ use super::annealing::{Cooling, anneal};
 use super::columns::{Joining, Marks, refine_keys};
 use super::construction::{self, grow};
 use super::costs::Costs;
-use super::graph::{Clusters, Graph, NONE, Node};
+use super::graph::{Clusters, Graph, NONE};
 use super::multilevel::Cycle;
 use super::settling::settle;
 use crate::search::{Meter, Stream};
@@ -20,6 +22,9 @@ use crate::tasks::districts::Window;
 /// The runs that look for two sides of whole regions.
 const WHOLE_TRIES: usize = 5;
 const WHOLE_COOLING: Cooling = Cooling { hot: 1.5, cold: 0.6, sweeps: 250, slack: 0.3 };
+
+/// The tries to open a region, and at last two, before one of a finer layer is opened.
+const OPENINGS: usize = 6;
 
 /// The nodes of the coarsest level, and the runs, once a region is open.
 const REFINING: (usize, Cooling) = (60, Cooling { hot: 1.2, cold: 0.3, sweeps: 40, slack: 0.3 });
@@ -40,18 +45,41 @@ pub fn divide(
 ) -> Vec<u32> {
     construction::divide(graph, windows, |part, windows| {
         meter.spend(15 * part.pass());
+        if meter.halted() {
+            return (grow(part, part.people() / 2, rng), windows.len() / 2);
+        }
         bisect(part, windows, costs, (rng, meter))
     })
 }
 
-/// The pieces that a bisection tries to keep whole. Where the regions of two layers overlap, they
-/// are joined, or else one layer is left to the annealing.
-fn pieces_to_keep(graph: &Graph, rng: &mut Stream) -> Clusters {
+fn share_region(layers: &[&Marks], a: usize, b: usize) -> bool {
+    layers.iter().any(|own| own.of[a] == own.of[b] && own.of[a] != NONE)
+}
+
+/// The pieces that a bisection tries to keep whole, and the layers that make them. Where regions
+/// of two layers overlap they are joined, or else one layer is left to the annealing. So is a
+/// layer that would leave one piece, as the counties do inside a county.
+fn pieces_to_keep<'g>(graph: &'g Graph, rng: &mut Stream) -> (Clusters, Vec<&'g Marks>) {
     let mut layers = Vec::from_iter(layers(graph));
-    if layers.len() > 1 && rng.random_ratio(1, 4) {
+    if layers.len() > 1 && rng.random_ratio(1, 6) {
         layers.remove(rng.random_range(0..layers.len()));
     }
-    graph.pieces(|a, b| layers.iter().any(|own| own.of[a] == own.of[b] && own.of[a] != NONE))
+    loop {
+        let pieces = graph.pieces(|a, b| share_region(&layers, a, b));
+        if pieces.count > 1 || layers.len() <= 1 {
+            return (pieces, layers);
+        }
+        layers = finer(&layers, graph);
+    }
+}
+
+/// All `layers` but the one that holds most edges inside its regions.
+fn finer<'g>(layers: &[&'g Marks], graph: &Graph) -> Vec<&'g Marks> {
+    let edges = || graph.edges.iter().map(|edge| edge.ends.map(|end| end as usize));
+    let mut layers = layers.to_vec();
+    layers.sort_by_cached_key(|&own| edges().filter(|&[a, b]| share_region(&[own], a, b)).count());
+    layers.pop();
+    layers
 }
 
 /// Two sides, and how many of the districts side 0 is for.
@@ -61,7 +89,7 @@ fn bisect(
     costs: &Costs,
     (rng, meter): (&mut Stream, &mut Meter),
 ) -> (Vec<u32>, usize) {
-    let (pieces, districts) = (pieces_to_keep(graph, rng), each.len());
+    let ((pieces, layers), districts) = (pieces_to_keep(graph, rng), each.len());
     let (whole, total) = (graph.contracted(&pieces), graph.people());
     let sides = |first: usize| {
         let [near, far, all] =
@@ -98,35 +126,99 @@ fn bisect(
         }
         misses.push((labels, first));
     }
-    let (labels, first) = misses.swap_remove(rng.random_range(0..misses.len()));
-    let (windows, people) = (sides(first), whole.totals(&labels, 2)[0]);
-    let (heavy, excess) = (u32::from(people < windows[0].lo), windows[0].excess(people));
-    let on_border = |&piece: &u32| {
-        labels[piece as usize] == heavy
-            && whole.around(piece).iter().any(|half| labels[half.to as usize] != heavy)
-    };
-    // A narrow window needs a region of many units, whose parts have many sums.
-    let odds = |piece: u32| {
-        let Node { people, size, .. } = *whole.node(piece);
-        ((windows[0].hi - windows[0].lo + 1) as f64 * f64::from(size).powi(3)
-            / people.max(1) as f64)
-            .clamp(1e-9, 1.)
-    };
-    // A region that is larger than a district is split anyway.
-    let promise = |&piece: &u32| {
-        odds(piece)
-            * match whole.node(piece).people {
-                people if people > each[0].hi => 1e4,
-                people if people > excess => 1e3,
-                _ => 1.,
+    let opening = Opening::new(graph, &pieces, &layers, each[0].hi);
+    let mut tries = if layers.len() > 1 { OPENINGS } else { 1 };
+    loop {
+        tries -= 1;
+        let (labels, first) = &misses[rng.random_range(0..misses.len())];
+        let (windows, mut labels, mut opened) = (&sides(*first), pieces.spread(labels), Vec::new());
+        // Whether each stage opens one more piece, and the regions that it keeps whole inside.
+        let finer = &opening.finer[..];
+        let stages = match (finer.is_empty(), tries) {
+            (true, _) => &[(true, finer)][..],
+            (false, 0) => &[(true, finer), (false, &[])],
+            (false, 1..=2) => &[(true, finer), (true, finer)],
+            (false, _) => &[(true, finer)],
+        };
+        for &(opens, inner) in stages {
+            opened.extend(opens.then(|| opening.choose(&labels, windows[0], &opened, rng)));
+            let kept = graph.pieces(|a, b| {
+                pieces.of[a] == pieces.of[b]
+                    && (!opened.contains(&pieces.of[a]) || share_region(inner, a, b))
+            });
+            meter.spend(8 * graph.pass());
+            let coarse = Some(kept.gather(&labels));
+            labels = kept.spread(&refine(
+                &graph.contracted(&kept),
+                coarse,
+                windows,
+                costs,
+                (rng, meter),
+            ));
+            if windows[0].holds(graph.totals(&labels, 2)[0]) {
+                return (labels, *first);
             }
-    };
-    let border = Vec::from_iter(whole.all().filter(on_border));
-    let opened = border.choose_weighted(rng, promise).map_or(NONE, |&piece| piece);
-    let kept = graph.pieces(|a, b| pieces.of[a] == pieces.of[b] && pieces.of[a] != opened);
-    let labels = kept.gather(&pieces.spread(&labels));
-    let labels = refine(&graph.contracted(&kept), Some(labels), &windows, costs, (rng, meter));
-    (kept.spread(&labels), first)
+        }
+        if tries == 0 {
+            return (labels, *first);
+        }
+    }
+}
+
+/// Chooses the piece that a bisection splits.
+struct Opening<'a> {
+    graph: &'a Graph,
+    pieces: &'a Clusters,
+    /// The layers whose regions, such as cities, stay whole at first in a piece that is opened.
+    finer: Vec<&'a Marks>,
+    /// For each piece, its people, and the parts that it opens into.
+    people: Vec<i64>,
+    parts: Vec<i64>,
+    /// The most people of a district.
+    largest: i64,
+}
+
+impl<'a> Opening<'a> {
+    fn new(graph: &'a Graph, pieces: &'a Clusters, layers: &[&'a Marks], largest: i64) -> Self {
+        let (finer, mut parts) = (finer(layers, graph), vec![0; pieces.count]);
+        let inner = graph.pieces(|a, b| share_region(&finer, a, b));
+        inner.gather(&pieces.of).into_iter().for_each(|piece| parts[piece as usize] += 1);
+        Self {
+            graph,
+            pieces,
+            finer,
+            people: graph.totals(&pieces.of, pieces.count),
+            parts,
+            largest,
+        }
+    }
+
+    /// A piece on the border of the side that is too heavy, for side 0 to reach its `window`.
+    fn choose(&self, labels: &[u32], window: Window, opened: &[u32], rng: &mut Stream) -> u32 {
+        let people = self.graph.totals(labels, 2)[0];
+        let (heavy, excess) = (u32::from(people < window.lo), window.excess(people));
+        let cut = self
+            .graph
+            .edges
+            .iter()
+            .filter(|edge| labels[edge.ends[0] as usize] != labels[edge.ends[1] as usize]);
+        let ends = cut.flat_map(|edge| edge.ends).filter(|&end| labels[end as usize] == heavy);
+        let border = BTreeSet::from_iter(ends.map(|end| self.pieces.of[end as usize]));
+        let border = Vec::from_iter(border.into_iter().filter(|piece| !opened.contains(piece)));
+        let promise = |&piece: &u32| {
+            let (people, parts) = (self.people[piece as usize], self.parts[piece as usize] as f64);
+            // A narrow window needs a region of many parts, which have many sums.
+            let odds = (window.hi - window.lo + 1) as f64 * parts.powi(3) / people.max(1) as f64;
+            // A region that is larger than a district is split anyway.
+            let need = match people {
+                _ if people > self.largest => 1e4,
+                _ if people > excess => 1e3,
+                _ => 1.,
+            };
+            odds.clamp(1e-9, 1.) * need
+        };
+        border.choose_weighted(rng, promise).map_or(NONE, |&piece| piece)
+    }
 }
 
 fn refine(
@@ -145,11 +237,31 @@ fn refine(
     labels
 }
 
-/// The regions that `labels` keep whole, as clusters. Any other node stays alone, and so do those
+/// Settles with whole cities in place of their units, if there is a layer finer than the counties.
+/// A transfer prices each node alone, so it would never move a city of several.
+pub fn settle_whole(
+    graph: &Graph,
+    labels: &mut Vec<u32>,
+    windows: &[Window],
+    costs: &Costs,
+    allowance: f32,
+    tools: (&mut Stream, &mut Meter),
+) {
+    let layers = finer(&Vec::from_iter(layers(graph)), graph);
+    if !layers.is_empty() {
+        tools.1.spend(10 * graph.pass());
+        let whole = whole_regions(graph, &layers, labels);
+        let mut coarse = whole.gather(labels);
+        settle(&graph.contracted(&whole), &mut coarse, windows, costs, allowance, tools);
+        *labels = whole.spread(&coarse);
+    }
+}
+
+/// The regions of these `layers` that `labels` keep whole, as clusters. Any other node stays alone, and so do those
 /// of a region in which rules tie down two things: one node could not stand for both.
-pub fn whole_regions(graph: &Graph, labels: &[u32]) -> Clusters {
+pub fn whole_regions(graph: &Graph, layers: &[&Marks], labels: &[u32]) -> Clusters {
     let all = || graph.columns.marks.iter();
-    let whole = Vec::from_iter(layers(graph).map(|regions| {
+    let whole = Vec::from_iter(layers.iter().map(|regions| {
         let mut is_whole = vec![true; regions.count()];
         open_mixed(&regions.of, labels.iter().copied(), &mut is_whole);
         for pins in all().filter(|marks| marks.are_pins()) {

@@ -8,9 +8,10 @@ use std::collections::BinaryHeap;
 
 use rand::Rng;
 
+use super::columns::Columns;
 use super::contiguity::Contiguity;
 use super::costs::Costs;
-use super::graph::{Clusters, Graph, NONE, members};
+use super::graph::{Clusters, Edge, Graph, NONE, members};
 use super::guide::{Guide, Trackers};
 use super::terms::{Move, Part};
 use super::transfer::Frontier;
@@ -23,6 +24,9 @@ const TRIES: usize = 4;
 /// The least that a cut edge costs here. Where the cut hardly counts, the cheapest variations would
 /// mostly be in pieces.
 const LEAST_EDGE: f32 = 0.3;
+
+/// The usual moves from which a move across a border is dear.
+const DEAR: f32 = 2.;
 
 /// Districts that cannot be settled are left as near as they came. Gives up once the transfers
 /// have cost more than `allowance`.
@@ -40,7 +44,6 @@ pub fn settle(
         return;
     }
     meter.spend(4 * graph.pass());
-    let neighbours = graph.contracted(&Clusters { of: labels.to_vec(), count });
     let (mut members, mut place) = (members(labels, count), vec![NONE; graph.len()]);
     let (people_of_node, weight) = graph.usual();
     let is_narrow = people_of_node > 10. * (windows[0].hi - windows[0].lo) as f32;
@@ -48,6 +51,7 @@ pub fn settle(
     let costs = &costs.with_edge(costs.edge.max(LEAST_EDGE));
     let part = Part { graph, labels, districts: count };
     let mut guide = Trackers::new(part, costs, costs.of_usual_move(people_of_node, weight));
+    let neighbours = borders_to_vary(part, &guide, costs);
     let mut is_open = vec![true; count];
     let misses =
         Vec::from_iter(people.iter().zip(windows).map(|(&people, window)| !window.holds(people)));
@@ -118,6 +122,27 @@ pub fn settle(
         }
         left -= people[own];
     }
+}
+
+/// A node for each district, and an edge for each border. Where a move across costs a split, or
+/// the like, that stretch of the border hardly counts.
+fn borders_to_vary(
+    Part { graph, labels, districts }: Part,
+    guide: &Trackers,
+    costs: &Costs,
+) -> Graph {
+    let (people, weight) = graph.usual();
+    let dear = DEAR * costs.of_usual_move(people, weight);
+    let cut = graph.edges.iter().filter_map(|&Edge { ends: [a, b], weight }| {
+        let (near, far) = (labels[a as usize], labels[b as usize]);
+        (near != far).then_some(())?;
+        let steps = [Move { node: a, from: near, to: far }, Move { node: b, from: far, to: near }];
+        let cheap =
+            steps.into_iter().filter(|&step| guide.cost(step, labels) < dear).count() as u32;
+        Some(Edge { ends: [a, b], weight: weight.saturating_mul(1 + 15 * cheap) })
+    });
+    let cut = Graph::new(graph.nodes.clone(), cut.collect(), Columns::default());
+    cut.contracted(&Clusters { of: labels.to_vec(), count: districts })
 }
 
 /// The districts, the last to be closed first. Each has as long a border as it can with those

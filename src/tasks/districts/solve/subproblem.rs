@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 use rand::Rng;
 
 use super::annealing::{Annealed, Cooling};
-use super::columns::{Columns, refine_keys};
+use super::columns::{Columns, Joining, refine_keys};
 use super::construction::reconnect;
 use super::costs::{Costs, Occasion, Standing};
-use super::graph::{Graph, members};
+use super::graph::{Clusters, Graph, NONE, members};
 use super::instance::{Home, Instance};
 use super::limits::LimitPrices;
 use super::mending::give_homes;
@@ -63,8 +63,9 @@ pub struct Context<'a> {
 pub struct Subproblem<'a> {
     instance: &'a Instance,
     homes: Vec<u32>,
-    /// The map's numbers for the nodes.
+    /// The map's nodes, and which of the graph's each is in, if rules tie some together.
     nodes: Vec<u32>,
+    tied: Option<Clusters>,
     graph: Graph,
 }
 
@@ -72,11 +73,12 @@ pub struct Subproblem<'a> {
 type Drawn = (Score, Vec<District>);
 
 impl<'a> Subproblem<'a> {
-    /// `place` is scratch, with [`NONE`](super::NONE) for each node of the map.
+    /// `plan` is the one that they are taken from. `place` is scratch, with [`NONE`] for each node of the map.
     pub fn new(
         instance: &'a Instance,
         homes: Vec<u32>,
         nodes: Vec<u32>,
+        plan: Option<&Plan>,
         place: &mut [u32],
     ) -> Self {
         let mut graph = instance.graph.induced(&nodes, place);
@@ -87,13 +89,32 @@ impl<'a> Subproblem<'a> {
             // The weights say it all.
             graph.columns = Columns::default();
         }
-        Self { instance, homes, nodes, graph }
+        // Tied neighbours are still apart if other marks differ. They could not move one by one.
+        let ties =
+            Vec::from_iter(graph.columns.marks.iter().filter(|own| own.joining == Joining::Always));
+        let district = |at: usize| plan.map(|plan| plan.labels[nodes[at] as usize]);
+        let is_tied = |a: usize, b: usize| {
+            ties.iter().any(|own| own.of[a] == own.of[b] && own.of[a] != NONE)
+                && district(a) == district(b)
+        };
+        let tied = (!ties.is_empty()).then(|| graph.pieces(is_tied));
+        let tied = tied.filter(|tied| (homes.len()..nodes.len()).contains(&tied.count));
+        if let Some(tied) = &tied {
+            graph = graph.contracted(tied);
+        }
+        Self { instance, homes, nodes, tied, graph }
+    }
+
+    /// The district that `plan` gives each node of the graph.
+    fn labels_of(&self, plan: &Plan) -> Vec<u32> {
+        let labels = Vec::from_iter(self.nodes.iter().map(|&node| plan.labels[node as usize]));
+        self.tied.as_ref().map(|tied| tied.gather(&labels)).unwrap_or(labels)
     }
 
     /// How `plan` divides this ground among the `chosen` districts, which are in rising order.
     pub fn labels_in(&self, plan: &Plan, chosen: &[u32]) -> Vec<u32> {
-        let local = |&node: &u32| chosen.partition_point(|&d| d < plan.labels[node as usize]);
-        self.nodes.iter().map(|node| local(node) as u32).collect()
+        let local = |label: u32| chosen.partition_point(|&other| other < label) as u32;
+        self.labels_of(plan).into_iter().map(local).collect()
     }
 
     /// New districts, in the order of their homes.
@@ -129,7 +150,9 @@ impl<'a> Subproblem<'a> {
         let (labels, is_balanced_draft) = self.draft(attempt, old, windows, costs, (rng, meter));
         if let Some(draft) = labels.as_deref().filter(|_| is_balanced_draft).map(draw) {
             // Annealing seldom removes a split.
-            let has_more = |old: &Score| old.is_valid() && draft.0.totals[0] > old.totals[0];
+            let steps = ..instance.smooth_rank;
+            let has_more =
+                |old: &Score| old.is_valid() && draft.0.totals[steps] > old.totals[steps];
             if self.has_regions_first() && to_beat.as_ref().is_some_and(has_more) {
                 return draft;
             }
@@ -150,6 +173,7 @@ impl<'a> Subproblem<'a> {
         };
         let fits = last.1.iter().zip(windows).all(|(own, window)| window.holds(own.people));
         if !fits && allowance > 0. {
+            regions::settle_whole(graph, &mut loose, windows, costs, allowance, (rng, meter));
             settle(graph, &mut loose, windows, costs, allowance, (rng, meter));
             last = draw(&loose);
         }
@@ -225,7 +249,7 @@ impl<'a> Subproblem<'a> {
 
     /// The districts of `donor` that have most people on this ground, grown to cover it.
     fn borrow(&self, donor: &Plan, rng: &mut Stream) -> Option<Vec<u32>> {
-        let theirs = Vec::from_iter(self.nodes.iter().map(|&node| donor.labels[node as usize]));
+        let theirs = self.labels_of(donor);
         let people = self.graph.totals(&theirs, donor.districts.len());
         let mut ranked = Vec::from_iter(0..people.len());
         ranked.sort_by_key(|&district| -people[district]);
@@ -246,14 +270,15 @@ impl<'a> Subproblem<'a> {
         let mut keys = vec![0; graph.len()];
         refine_keys(&mut keys, labels.iter().flatten().copied());
         for donor in donors {
-            refine_keys(&mut keys, self.nodes.iter().map(|&node| donor.labels[node as usize]));
+            refine_keys(&mut keys, self.labels_of(donor).into_iter());
         }
-        let by_regions = regions::layers(graph).next().is_some()
+        let layers = &Vec::from_iter(regions::layers(graph));
+        let by_regions = !layers.is_empty()
             && rng.random_ratio(BY_REGIONS[usize::from(!self.has_regions_first())], 10);
         let Some(old) = labels.as_ref().filter(|_| by_regions) else {
             return cycle.run(graph, labels, keys, (rng, meter));
         };
-        let whole = regions::whole_regions(graph, old);
+        let whole = regions::whole_regions(graph, layers, old);
         let (labels, keys) = (Some(whole.gather(old)), whole.gather(&keys));
         let Annealed { loose, strict } =
             cycle.run(&graph.contracted(&whole), labels, keys, (rng, meter));
@@ -281,7 +306,10 @@ impl<'a> Subproblem<'a> {
     }
 
     fn districts(&self, labels: &[u32]) -> Vec<District> {
-        let each = members(labels, self.homes.len()).into_iter().zip(&self.homes);
+        let spread = self.tied.as_ref().map(|tied| tied.spread(labels));
+        let each = members(spread.as_deref().unwrap_or(labels), self.homes.len())
+            .into_iter()
+            .zip(&self.homes);
         let district = |(own, &home): (Vec<u32>, _)| {
             District::new(
                 self.instance,

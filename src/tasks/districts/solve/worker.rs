@@ -80,7 +80,7 @@ impl<'a> Worker<'a> {
         let (scorer, mut districts) = (&Scorer::new(instance, Vec::new()), Vec::new());
         let attempt = Attempt { method, donors: &[], sweeps, heat: self.params.heat };
         for (homes, nodes) in apportion(instance, &pieces, &mut self.rng).into_iter().zip(pieces) {
-            let part = Subproblem::new(instance, homes, nodes, &mut self.place);
+            let part = Subproblem::new(instance, homes, nodes, None, &mut self.place);
             let context =
                 Context { scorer, prices: &self.prices, values_room: true, present: None };
             districts.extend(part.solve(attempt, context, (&mut self.rng, meter)).1);
@@ -187,7 +187,7 @@ impl<'a> Worker<'a> {
         let homes = districts.iter().map(|district| district.home).collect();
         let mut nodes = Vec::from_iter(districts.iter().flat_map(|own| &own.members).copied());
         nodes.sort();
-        let part = Subproblem::new(instance, homes, nodes, &mut self.place);
+        let part = Subproblem::new(instance, homes, nodes, Some(plan), &mut self.place);
         let scorer = plan.scorer(instance, chosen).looking_ahead(values_room.then_some(prices));
         let before = scorer.score(plan.only(chosen));
         let mut to_beat = before.clone();

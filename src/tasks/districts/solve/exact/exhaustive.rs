@@ -13,6 +13,9 @@ use super::super::terms::Growing;
 use crate::search::Meter;
 use crate::sets::bits;
 
+/// A set of nodes is one word.
+pub const MOST_NODES: usize = 64;
+
 pub struct Outcome {
     /// The best plan found that beats the amounts given.
     pub plan: Option<Plan>,
@@ -28,7 +31,7 @@ pub fn search(
     meter: &mut Meter,
 ) -> Outcome {
     let graph = &instance.graph;
-    if graph.len() > 64 {
+    if graph.len() > MOST_NODES {
         return Outcome { plan: None, is_complete: false };
     }
     let set = |nodes: &mut dyn Iterator<Item = u32>| nodes.fold(0, |set, node| set | 1 << node);

@@ -40,6 +40,10 @@ impl<'a> Proofs<'a> {
         Self { instance, planar, provers: Vec::new(), last_work: 0. }
     }
 
+    pub fn may_apply(&self) -> bool {
+        self.planar.is_some() || self.instance.graph.len() <= exhaustive::MOST_NODES
+    }
+
     /// Tries for a proof with up to `allowance` units of work.
     pub fn advance(&mut self, best: &mut Incumbent, allowance: f64, search: &mut Search) {
         let first = search.spent();

@@ -1,5 +1,7 @@
 //! Splits: for each region of some layers, the districts that touch it, less one.
 
+use std::collections::BTreeMap;
+
 use super::{Draft, Growing, Members, Move, Nature, Part, Term, Tracker};
 use crate::sets::bits;
 use crate::tasks::districts::solve::columns::{Columns, Joining};
@@ -15,17 +17,28 @@ pub struct Splits {
 }
 
 impl Splits {
-    /// Each layer has a region for each unit, or [`NONE`]. No region is empty.
+    /// Each layer has a region for each unit, or [`NONE`].
     pub fn new<'a>(
         columns: &mut Columns,
         layers: impl IntoIterator<Item = &'a [u32]>,
         joining: Joining,
     ) -> Self {
-        let layers =
-            Vec::from_iter(layers.into_iter().map(|of| columns.add_marks(of.to_vec(), joining)));
+        let add = |of| columns.add_marks(without_single_units(of), joining);
+        let layers = Vec::from_iter(layers.into_iter().map(add));
         let regions = layers.iter().map(|&layer| columns.marks[layer].count() as i64).sum();
         Self { layers, regions }
     }
+}
+
+/// The regions of two units or more, numbered anew. No other can be split, and as blanks their
+/// units can be contracted.
+pub fn without_single_units(regions: &[u32]) -> Vec<u32> {
+    let mut sizes = BTreeMap::<u32, usize>::new();
+    for run in regions.chunk_by(|a, b| a == b).filter(|run| run[0] != NONE) {
+        *sizes.entry(run[0]).or_default() += run.len();
+    }
+    let kept = Vec::from_iter(sizes.into_iter().filter(|own| own.1 > 1).map(|own| own.0));
+    regions.iter().map(|region| kept.binary_search(region).map_or(NONE, |at| at as u32)).collect()
 }
 
 impl Term for Splits {

@@ -1,6 +1,6 @@
 //! Units with the same mark are in one district: no such group is split.
 
-use super::splits::{Presence, Splits};
+use super::splits::{Presence, Splits, without_single_units};
 use super::{Growing, Members, Misplaced, Nature, Part, Term, Tracker};
 use crate::tasks::districts::solve::columns::{Columns, Joining};
 use crate::tasks::districts::solve::graph::Graph;
@@ -15,7 +15,7 @@ pub struct Together {
 impl Together {
     pub fn new(columns: &mut Columns, groups: &[u32]) -> Self {
         let splits = Splits::new(columns, [groups], Joining::Always);
-        Self { groups: columns.add_marks(groups.to_vec(), Joining::Always), splits }
+        Self { groups: columns.add_marks(without_single_units(groups), Joining::Always), splits }
     }
 }
 

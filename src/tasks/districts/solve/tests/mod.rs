@@ -201,14 +201,8 @@ impl Case {
         });
         ended.map_err(|fault| fault.to_string())?;
         let first = &problem.criteria.measures[0];
-        let amounts = amounts(&problem, &outcome.answer).unwrap_or_else(|| {
-            panic!(
-                "{:?} {:?} {:?} on {self:?}",
-                String::from_utf8_lossy(&outcome.answer),
-                problem.map.labels,
-                crate::task::Problem::grade(&problem, &outcome.answer).err()
-            )
-        });
+        let amounts =
+            amounts(&problem, &outcome.answer).unwrap_or_else(|| panic!("invalid: {self:?}"));
         assert_eq!(outcome.value, first.value(first.oriented(amounts[0]), self.districts));
         Ok((outcome.answer, outcome.bound))
     }

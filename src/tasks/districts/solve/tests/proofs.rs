@@ -6,7 +6,7 @@ use super::*;
 
 #[test]
 fn every_pair_of_demands_gets_the_best_plan_with_a_proof_or_a_proof_that_there_is_none() {
-    let (mut solved, mut reduced) = ([0; 2], 0);
+    let mut solved = [0; 2];
     for case in tiny_cases(1) {
         let problem = &case.problem();
         let (instance, best) = (&problem.instance(), brute_force(problem));
@@ -35,9 +35,8 @@ fn every_pair_of_demands_gets_the_best_plan_with_a_proof_or_a_proof_that_there_i
             alone.plan.map(|plan| amounts(problem, &answer(problem, instance, &plan)).unwrap());
         assert_eq!(alone, best, "{case:?}");
         solved[usize::from(best.is_some())] += 1;
-        reduced += usize::from(instance.graph.len() < case.units.len());
     }
-    assert!(solved[0] > 40 && solved[1] > 170, "{solved:?} {reduced}");
+    assert!(solved[0] > 40 && solved[1] > 170, "{solved:?}");
 }
 
 #[test]

@@ -87,6 +87,15 @@ fn all_rules_and_several_limits_are_met_at_once() {
 }
 
 #[test]
+fn a_senate_is_made_of_whole_house_districts_that_cross_counties() {
+    let mut case = town("10%").with("together", "house").with("optimize", "splits");
+    for (at, unit) in case.units.iter_mut().enumerate() {
+        unit["house"] = json!(at / 80 * 5 + at % 20 / 4);
+    }
+    case.solve(None, 3).unwrap();
+}
+
+#[test]
 fn the_deviation_is_brought_to_its_bound() {
     let case = town("5%").with("optimize", "deviation");
     let (problem, (answer, bound)) = (case.problem(), case.solve(None, 10).unwrap());
