@@ -49,11 +49,12 @@ pub struct Brief<'a> {
     pub limit: Option<(i64, f64)>,
 }
 
-#[derive(Clone)]
 pub struct Costs<'a> {
     /// For each unit of an edge's weight, and the rank in which that counts.
     pub edge: f32,
     pub edge_rank: usize,
+    /// The weight of a usual border on the map.
+    usual_weight: f32,
     /// What the first smooth measure adds to a usual move, for each weight and for each person.
     per_weight: f32,
     pub per_person: f32,
@@ -82,12 +83,22 @@ pub struct Occasion<'a, 'o> {
 
 impl<'a> Costs<'a> {
     /// The weight of the cut, and nothing else.
-    pub const CUT: Self =
-        Self { edge: 1., edge_rank: 0, per_weight: 0., per_person: 0., briefs: Vec::new() };
+    pub const CUT: Self = Self {
+        edge: 1.,
+        edge_rank: 0,
+        usual_weight: 1.,
+        per_weight: 0.,
+        per_person: 0.,
+        briefs: Vec::new(),
+    };
 
     pub fn new(occasion: Occasion<'a, '_>, rng: &mut Stream) -> Self {
         let instance = occasion.instance;
-        let mut costs = Self { edge_rank: instance.weight_rank, ..Self::CUT };
+        let mut costs = Self {
+            edge_rank: instance.weight_rank,
+            usual_weight: instance.usual_weight,
+            ..Self::CUT
+        };
         for (at, Criterion { term, role }) in instance.criteria.iter().enumerate() {
             if at == instance.weight_rank {
                 costs.edge = occasion.strength(at, rng);
@@ -116,8 +127,20 @@ impl<'a> Costs<'a> {
         (self.edge + self.per_weight) * weight + self.per_person * people
     }
 
-    pub fn with_edge(&self, edge: f32) -> Self {
-        Self { edge, ..self.clone() }
+    /// The same for transfers, which price each move alone but for the edges that it cuts. So cut
+    /// edges stand in for every term of borders, and cost at least `least`.
+    pub fn of_transfers(&self, Part { graph, districts, .. }: Part, least: f32) -> Self {
+        let (borders, briefs): (Vec<Brief>, _) =
+            self.briefs.iter().partition(|own| own.term.nature() == Nature::Borders);
+        let more = borders.iter().map(|own| own.price.now * own.term.usual(graph, districts));
+        let edge = (self.edge + more.sum::<f32>() / self.usual_weight).max(least);
+        Self { edge, per_weight: 0., briefs, ..*self }
+    }
+
+    /// What the cheapest split costs, if splits or the like count.
+    pub fn of_split(&self) -> Option<f32> {
+        let stepwise = self.briefs.iter().filter(|own| own.term.nature() == Nature::Steps);
+        stepwise.map(|own| own.price.now).min_by(f32::total_cmp)
     }
 
     /// The same for parts that are no districts yet: only regions count.

@@ -59,7 +59,7 @@ struct Priced<'a> {
     tracker: Box<dyn Tracker + 'a>,
     price: Price,
     brief: &'a Brief<'a>,
-    is_flat: bool,
+    nature: Nature,
 }
 
 /// A tracker for each brief.
@@ -72,11 +72,23 @@ impl<'a> Trackers<'a> {
     /// A usual move costs `unit`.
     pub fn new(part: Part<'a, '_>, costs: &'a Costs<'a>, unit: f32) -> Self {
         let each = costs.briefs.iter().filter_map(|brief| {
-            let is_flat = brief.term.nature() == Nature::Threshold;
-            let price = if is_flat { Price::fixed(unit) } else { brief.price };
-            Some(Priced { tracker: brief.term.tracker(part, brief.aim)?, price, brief, is_flat })
+            let nature = brief.term.nature();
+            let price = if nature == Nature::Threshold { Price::fixed(unit) } else { brief.price };
+            Some(Priced { tracker: brief.term.tracker(part, brief.aim)?, price, brief, nature })
         });
         Self { costs, each: each.collect() }
+    }
+
+    /// What a move costs in splits, and in the other terms that change by whole steps.
+    pub fn cost_of_splits(&self, step: Move) -> f32 {
+        let stepwise = self.each.iter().filter(|own| own.nature == Nature::Steps);
+        stepwise.map(|own| own.price.now * own.tracker.least_change(step)).sum()
+    }
+
+    /// Lets those terms alone take a move, which must be taken back in the same way.
+    pub fn suppose(&mut self, step: Move, labels: &[u32]) {
+        let stepwise = self.each.iter_mut().filter(|own| own.nature == Nature::Steps);
+        stepwise.for_each(|own| own.tracker.apply(step, labels));
     }
 }
 
@@ -109,12 +121,15 @@ impl Guide for Trackers<'_> {
     fn key(&self, weight: i64) -> Self::Key {
         let (mut missed, mut ranks) = (0., [0.; RANKS]);
         ranks[self.costs.edge_rank.min(RANKS - 1)] = f64::from(self.costs.edge) * weight as f64;
-        for Priced { tracker, brief, is_flat, .. } in &self.each {
+        for Priced { tracker, brief, nature, .. } in &self.each {
             let amount = tracker.amount();
             if let Some((most, weight)) = brief.limit {
                 missed += weight * amount.saturating_sub(most).max(0) as f64;
             }
-            let counted = brief.aim.filter(|_| *is_flat).map_or(amount, |aim| aim.max(amount));
+            let counted = brief
+                .aim
+                .filter(|_| *nature == Nature::Threshold)
+                .map_or(amount, |aim| aim.max(amount));
             ranks[brief.rank.min(RANKS - 1)] += brief.weight * counted as f64;
         }
         (missed, ranks)

@@ -14,19 +14,19 @@ use super::costs::Costs;
 use super::graph::{Clusters, Edge, Graph, NONE, members};
 use super::guide::{Guide, Trackers};
 use super::terms::{Move, Part};
-use super::transfer::Frontier;
+use super::transfer::{Frontier, Splitting, Transfer};
 use crate::search::{Meter, Stream};
 use crate::tasks::districts::Window;
 
-/// The transfers that one district may take to reach its window.
-const TRIES: usize = 4;
+/// The transfers that one district may take to reach its window. Where splits count, others come
+/// first that add fewer.
+const TRIES: [Splitting; 4] = [Splitting::Any; 4];
+const SPARING: [Splitting; 5] =
+    [Splitting::None, Splitting::None, Splitting::One, Splitting::One, Splitting::One];
 
 /// The least that a cut edge costs here. Where the cut hardly counts, the cheapest variations would
 /// mostly be in pieces.
 const LEAST_EDGE: f32 = 0.3;
-
-/// The usual moves from which a move across a border is dear.
-const DEAR: f32 = 2.;
 
 /// Districts that cannot be settled are left as near as they came. Gives up once the transfers
 /// have cost more than `allowance`.
@@ -48,10 +48,11 @@ pub fn settle(
     let (people_of_node, weight) = graph.usual();
     let is_narrow = people_of_node > 10. * (windows[0].hi - windows[0].lo) as f32;
     let mut contiguity = Contiguity::new(graph);
-    let costs = &costs.with_edge(costs.edge.max(LEAST_EDGE));
     let part = Part { graph, labels, districts: count };
+    let costs = &costs.of_transfers(part, LEAST_EDGE);
     let mut guide = Trackers::new(part, costs, costs.of_usual_move(people_of_node, weight));
-    let neighbours = borders_to_vary(part, &guide, costs);
+    let neighbours = borders_to_vary(part, &guide);
+    let (sparing, split) = costs.of_split().map_or((&[][..], 0.), |split| (&SPARING, split));
     let mut is_open = vec![true; count];
     let misses =
         Vec::from_iter(people.iter().zip(windows).map(|(&people, window)| !window.holds(people)));
@@ -65,7 +66,7 @@ pub fn settle(
         // What it may keep, so that the open districts can hold the rest.
         let feasible = windows[own].and(rest.left_of(left));
         let target = if feasible.is_empty() { windows[own] } else { feasible };
-        for _ in 0..TRIES {
+        for &splitting in sparing.iter().chain(&TRIES) {
             if target.holds(people[own]) {
                 break;
             }
@@ -90,7 +91,7 @@ pub fn settle(
                 let aim = if both.is_empty() { target } else { both };
                 let gain = Window { lo: aim.lo - people[own], hi: aim.hi - people[own] };
                 let (members, guide, place, contiguity) =
-                    (&members, &guide, &mut place, &mut contiguity);
+                    (&members, &mut guide, &mut place, &mut contiguity);
                 Frontier {
                     graph,
                     labels,
@@ -102,12 +103,21 @@ pub fn settle(
                     place,
                     contiguity,
                 }
-                .transfer(gain, rng, meter)
+                .transfer(gain, splitting, rng, meter)
             });
-            let Some(transfer) =
-                transfers.min_by(|a, b| a.miss.cmp(&b.miss).then(a.cost.total_cmp(&b.cost)))
-            else {
-                break;
+            let best = transfers.min_by(|a, b| a.miss.cmp(&b.miss).then(a.cost.total_cmp(&b.cost)));
+            let is_worth = |transfer: &Transfer| match splitting {
+                Splitting::None => {
+                    4 * transfer.miss < target.excess(people[own]) && transfer.cost < split
+                }
+                Splitting::One => transfer.miss == 0 && transfer.cost < split,
+                Splitting::Any => true,
+            };
+            let Some(transfer) = best.filter(is_worth) else {
+                if splitting == Splitting::Any {
+                    break;
+                }
+                continue;
             };
             allowance -= transfer.cost;
             for shift in transfer.shifts {
@@ -126,19 +136,13 @@ pub fn settle(
 
 /// A node for each district, and an edge for each border. Where a move across costs a split, or
 /// the like, that stretch of the border hardly counts.
-fn borders_to_vary(
-    Part { graph, labels, districts }: Part,
-    guide: &Trackers,
-    costs: &Costs,
-) -> Graph {
-    let (people, weight) = graph.usual();
-    let dear = DEAR * costs.of_usual_move(people, weight);
+fn borders_to_vary(Part { graph, labels, districts }: Part, guide: &Trackers) -> Graph {
     let cut = graph.edges.iter().filter_map(|&Edge { ends: [a, b], weight }| {
         let (near, far) = (labels[a as usize], labels[b as usize]);
         (near != far).then_some(())?;
         let steps = [Move { node: a, from: near, to: far }, Move { node: b, from: far, to: near }];
         let cheap =
-            steps.into_iter().filter(|&step| guide.cost(step, labels) < dear).count() as u32;
+            steps.into_iter().filter(|&step| guide.cost_of_splits(step) <= 0.).count() as u32;
         Some(Edge { ends: [a, b], weight: weight.saturating_mul(1 + 15 * cheap) })
     });
     let cut = Graph::new(graph.nodes.clone(), cut.collect(), Columns::default());

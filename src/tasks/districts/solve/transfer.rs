@@ -5,6 +5,7 @@
 //! borders, and take about a millisecond. This is what reaches windows narrower than a unit. The
 //! longer the border that may vary, the fewer cut edges a hit costs.
 
+use rand::Rng;
 use rand::seq::SliceRandom;
 
 use super::contiguity::Contiguity;
@@ -42,6 +43,15 @@ impl Shift {
     }
 }
 
+/// The splits that a transfer may add. Each move is priced alone, so with any allowed, six moves
+/// in one county cost as much as one in each of six.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Splitting {
+    None,
+    One,
+    Any,
+}
+
 pub struct Transfer {
     pub shifts: Vec<Shift>,
     pub cost: f32,
@@ -66,7 +76,7 @@ pub struct Frontier<'a, 'g> {
     pub district: u32,
     pub partners: &'a [u32],
     pub costs: &'a Costs<'a>,
-    pub guide: &'a Trackers<'g>,
+    pub guide: &'a mut Trackers<'g>,
     /// Scratch, with [`NONE`] for each node of the graph.
     pub place: &'a mut [u32],
     pub contiguity: &'a mut Contiguity,
@@ -78,11 +88,20 @@ impl Frontier<'_, '_> {
     pub fn transfer(
         &mut self,
         gain: Window,
+        splitting: Splitting,
         rng: &mut Stream,
         meter: &mut Meter,
     ) -> Option<Transfer> {
         meter.spend(3000 + 30 * self.members[self.district as usize].len() as u64);
-        let band = self.band(rng);
+        let band = if splitting == Splitting::One {
+            let step = self.cheap_split(gain, rng)?;
+            self.guide.suppose(step, self.labels);
+            let band = self.band(false, rng);
+            self.guide.suppose(Move { from: step.to, to: step.from, ..step }, self.labels);
+            band
+        } else {
+            self.band(splitting == Splitting::Any, rng)
+        };
         let people = band.iter().map(|step| self.graph.node(step.node).people).sum::<i64>();
         let mean = people.checked_div(band.len() as i64)?;
         let rarity = mean as f32 / (gain.hi - gain.lo + 1) as f32;
@@ -124,25 +143,43 @@ impl Frontier<'_, '_> {
             .find(|transfer| !meter.halted() && self.stays_connected(&transfer.shifts, meter))
     }
 
-    /// The moves of the nodes on and beside the border, in an order that runs along it.
-    fn band(&mut self, rng: &mut Stream) -> Vec<Shift> {
-        let (graph, own) = (self.graph, self.district);
-        let mut band = Vec::new();
-        let mut add = |band: &mut Vec<Shift>, node: u32, to: u32| {
-            if self.place[node as usize] == NONE {
-                self.place[node as usize] = band.len() as u32;
-                band.push(Shift { node, from: self.labels[node as usize], to, fee: 0. });
-            }
-        };
+    /// For each edge of the border, the moves of both ends across it.
+    fn crossings(&self) -> Vec<Move> {
+        let (own, mut steps) = (self.district, Vec::new());
         for &node in &self.members[own as usize] {
-            for half in graph.around(node) {
+            for half in self.graph.around(node) {
                 let other = self.labels[half.to as usize];
                 if other != own && self.partners.contains(&other) {
-                    add(&mut band, node, other);
-                    add(&mut band, half.to, own);
+                    steps.push(Move { node, from: own, to: other });
+                    steps.push(Move { node: half.to, from: other, to: own });
                 }
             }
         }
+        steps
+    }
+
+    /// A random move toward `gain` among those that add a split at least cost.
+    fn cheap_split(&self, gain: Window, rng: &mut Stream) -> Option<Move> {
+        let toward =
+            self.crossings().into_iter().filter(|step| (step.to == self.district) == (gain.lo > 0));
+        let priced =
+            toward.map(|step| (self.guide.cost_of_splits(step) * rng.random_range(1.0..1.1), step));
+        Some(priced.filter(|own| own.0 > 0.).min_by(|a, b| a.0.total_cmp(&b.0))?.1)
+    }
+
+    /// The moves of the nodes on and beside the border, in an order that runs along it.
+    fn band(&mut self, may_split: bool, rng: &mut Stream) -> Vec<Shift> {
+        let (graph, crossings, mut band) = (self.graph, self.crossings(), Vec::new());
+        let mut add = |band: &mut Vec<Shift>, node: u32, to: u32| {
+            let from = self.labels[node as usize];
+            let is_allowed =
+                || may_split || self.guide.cost_of_splits(Move { node, from, to }) <= 0.;
+            if self.place[node as usize] == NONE && is_allowed() {
+                self.place[node as usize] = band.len() as u32;
+                band.push(Shift { node, from, to, fee: 0. });
+            }
+        };
+        crossings.into_iter().for_each(|step| add(&mut band, step.node, step.to));
         let (border, mut at) = (band.len(), 0);
         while at < band.len() && (at < border || band.len() < ZONE) {
             let Shift { node, from, to, .. } = band[at];
