@@ -10,7 +10,6 @@ pub const SPELLING: Spelling = Spelling {
     name: "cut-edges",
     argument: None,
     goal: Goal::Min,
-    about: "The pairs of neighbouring units that lie in different districts. Compact plans have few.",
     nouns: Some(["cut edge", "cut edges"]),
     read: |_, _| Ok(Box::new(CutEdges)),
 };

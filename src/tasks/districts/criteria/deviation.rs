@@ -9,14 +9,8 @@ use crate::tasks::districts::request::Material;
 use crate::tasks::districts::solve::terms::{self, Term};
 use num_traits::ToPrimitive;
 
-pub const SPELLING: Spelling = Spelling {
-    name: "deviation",
-    argument: None,
-    goal: Goal::Min,
-    about: "How far the district that is furthest from its ideal population lies from it, as a fraction of that.",
-    nouns: None,
-    read,
-};
+pub const SPELLING: Spelling =
+    Spelling { name: "deviation", argument: None, goal: Goal::Min, nouns: None, read };
 
 /// The steps in a deviation as large as the ideal. Counts are rounded up, so a limit of up to 15
 /// decimals is exact.

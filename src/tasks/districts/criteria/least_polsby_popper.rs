@@ -12,7 +12,6 @@ pub const SPELLING: Spelling = Spelling {
     name: "least-polsby-popper",
     argument: None,
     goal: Goal::Max,
-    about: "The Polsby-Popper score of the least compact district.",
     nouns: None,
     read: |source, _| Ok(Box::new(Least(Scores::read(source)?))),
 };

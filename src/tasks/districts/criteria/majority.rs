@@ -13,7 +13,6 @@ pub const SPELLING: Spelling = Spelling {
     name: "majority",
     argument: Some("GROUP/BASE"),
     goal: Goal::Max,
-    about: "The districts in which the first sum is more than half of the second, or more than the share after the @.",
     nouns: Some(["majority", "majorities"]),
     read,
 };

@@ -73,9 +73,6 @@ pub struct Spelling {
     /// What may follow a colon, if anything.
     pub argument: Option<&'static str>,
     pub goal: Goal,
-    /// What it counts, for a reader who is no specialist.
-    #[expect(dead_code)]
-    pub about: &'static str,
     /// What follows a value of 1, and any other. With none, the name comes before the value.
     pub nouns: Option<[&'static str; 2]>,
     pub read: Read,

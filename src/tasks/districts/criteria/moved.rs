@@ -12,7 +12,6 @@ pub const SPELLING: Spelling = Spelling {
     name: "moved",
     argument: None,
     goal: Goal::Min,
-    about: "The people whose district has another label than in the old plan.",
     nouns: Some(["moved", "moved"]),
     read,
 };

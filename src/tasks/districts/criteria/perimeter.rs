@@ -9,14 +9,8 @@ use crate::search::Value;
 use crate::tasks::districts::request::Material;
 use crate::tasks::districts::solve::terms::{self, Term};
 
-pub const SPELLING: Spelling = Spelling {
-    name: "perimeter",
-    argument: None,
-    goal: Goal::Min,
-    about: "The length of all borders between districts.",
-    nouns: None,
-    read,
-};
+pub const SPELLING: Spelling =
+    Spelling { name: "perimeter", argument: None, goal: Goal::Min, nouns: None, read };
 
 fn read(source: &Source, _: Option<&str>) -> Result<Box<dyn Measure>, Fault> {
     let lack =

@@ -15,7 +15,6 @@ pub const SPELLING: Spelling = Spelling {
     name: "polsby-popper",
     argument: None,
     goal: Goal::Max,
-    about: "Each district's area over that of a circle with the same perimeter, on average. A circle has 1.",
     nouns: None,
     read: |source, _| Ok(Box::new(Scores::read(source)?)),
 };

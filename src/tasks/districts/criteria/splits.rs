@@ -13,7 +13,6 @@ pub const SPELLING: Spelling = Spelling {
     name: "splits",
     argument: Some("ATTRIBUTE"),
     goal: Goal::Min,
-    about: "For each region, the districts that touch it, less one; summed. A plan that keeps every region whole has 0.",
     nouns: Some(["split", "splits"]),
     read,
 };

@@ -17,14 +17,8 @@ pub const UNLIKE: TaskOption = TaskOption::text(
 )
 .kind(Kind::Several);
 
-pub const SPELLING: Spelling = Spelling {
-    name: "unlike",
-    argument: None,
-    goal: Goal::Max,
-    about: "The people whose district differs from the nearest of the other plans, however the districts are numbered.",
-    nouns: None,
-    read,
-};
+pub const SPELLING: Spelling =
+    Spelling { name: "unlike", argument: None, goal: Goal::Max, nouns: None, read };
 
 fn read(
     source @ &Source { map, input }: &Source,

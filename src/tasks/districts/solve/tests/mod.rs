@@ -11,9 +11,7 @@ use rand::{Rng, SeedableRng};
 use serde_json::{Value as Json, json};
 
 use super::plan::Plan;
-use crate::map;
 use crate::search::{Goal, Search, Stream, Value, trial};
-use crate::sets;
 use crate::task::{Input, Options};
 use crate::tasks::districts::criteria::Criteria;
 use crate::tasks::districts::{Districting, Districts};
@@ -159,7 +157,8 @@ impl Case {
             Demand::Optimize(name) => self.with("optimize", name),
             Demand::Require(name) => {
                 let probe = self.clone().with("optimize", name).problem();
-                let plan = probe.map.read_plan(partitions(&probe).choose(rng).unwrap()).unwrap();
+                let plan =
+                    probe.map.read_plan(partitions(&probe, false).choose(rng).unwrap()).unwrap();
                 let measure = probe.criteria.measures.iter().find(|own| own.name == name).unwrap();
                 let value = measure.of(&probe.graded(&plan, &probe.map.measure(&plan)));
                 let sign = if measure.spelling.goal == Goal::Min { "<=" } else { ">=" };
@@ -221,23 +220,38 @@ fn answer(problem: &Districting, instance: &super::Instance, plan: &Plan) -> Vec
     problem.map.list(&Vec::from_iter(districts.map(|own| places[homes[own as usize] as usize])))
 }
 
-/// Every answer with K connected districts, under all of the map's labels.
-fn partitions(Districting { map, .. }: &Districting) -> Vec<Vec<u8>> {
-    let map::Instance { graph, labels, .. } = map;
-    let (units, labels) = (graph.units() as u32, labels.len() as u32);
-    let all = (0..labels.pow(units)).filter_map(|word| {
-        let label = |unit: usize| word / labels.pow(unit as u32) % labels;
-        let used = (0..graph.units()).fold(0u64, |used, unit| used | 1 << label(unit));
-        (sets::bits(used).count() == graph.districts).then_some(())?;
-        let places = Vec::from_iter((0..graph.units()).map(label));
-        let pieces = graph.pieces(|a, b| places[a] == places[b]).1.len();
-        (pieces == graph.districts).then(|| map.list(&places))
+/// Every way to make K connected districts, as answers. With `all_labels`, each comes under every
+/// choice of the map's labels.
+fn partitions(Districting { map, .. }: &Districting, all_labels: bool) -> Vec<Vec<u8>> {
+    let (graph, count) = (&map.graph, map.graph.districts as u32);
+    let mut plans = vec![Vec::<u32>::new()];
+    for _ in 0..graph.units() {
+        let longer = plans.iter().flat_map(|plan| {
+            let begun = plan.iter().max().map_or(0, |last| last + 1);
+            (0..count.min(begun + 1)).map(move |next| [plan, &[next][..]].concat())
+        });
+        plans = longer.collect();
+    }
+    plans.retain(|plan| {
+        plan.contains(&(count - 1))
+            && graph.pieces(|a, b| plan[a] == plan[b]).1.len() == graph.districts
     });
-    all.collect()
+    let labels = map.labels.len() as u32;
+    let words = (0..labels.pow(count))
+        .map(|word| Vec::from_iter((0..count).map(|at| word / labels.pow(at) % labels)));
+    let namings = words.filter(|own| (1..own.len()).all(|at| !own[..at].contains(&own[at])));
+    let named = namings.take(if all_labels { usize::MAX } else { 1 }).flat_map(|places| {
+        plans.iter().map(move |plan| {
+            map.list(&Vec::from_iter(plan.iter().map(|&own| places[own as usize])))
+        })
+    });
+    named.collect()
 }
 
-fn brute_force(problem: &Districting) -> Option<Vec<i64>> {
-    partitions(problem).iter().filter_map(|answer| amounts(problem, answer)).min()
+fn brute_force(problem @ Districting { map, criteria, .. }: &Districting) -> Option<Vec<i64>> {
+    let has_moved = criteria.measures[..criteria.asked].iter().any(|own| own.name == "moved");
+    let all = partitions(problem, has_moved || criteria.has_locks() || map.seats.is_some());
+    all.iter().filter_map(|answer| amounts(problem, answer)).min()
 }
 
 fn metered<R>(steps: u64, work: impl FnOnce(&mut Search) -> R) -> R {
