@@ -3,7 +3,7 @@
 use super::columns::Columns;
 use super::graph::{Clusters, Edge, Graph, Node};
 use super::reduction::reduce;
-use super::terms::{Nature, Term};
+use super::terms::{Draft, Nature, Term};
 use crate::tasks::districts::Window;
 
 /// The weight of a border of mean length, when lengths guide the search.
@@ -126,6 +126,10 @@ impl Instance {
 
     pub fn terms(&self) -> impl Iterator<Item = &dyn Term> {
         self.criteria.iter().map(|criterion| &*criterion.term)
+    }
+
+    pub fn has_regions_first(&self) -> bool {
+        self.criteria[0].term.draft() == Some(Draft::AlongRegions)
     }
 
     pub fn has_equal_homes(&self) -> bool {

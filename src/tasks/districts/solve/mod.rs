@@ -46,6 +46,7 @@ use incumbent::Incumbent;
 use method::Method;
 use plan::Plan;
 use population::Population;
+use settling::is_narrow;
 
 parameters! {
     /// The plans in a race, times K.
@@ -69,6 +70,10 @@ const DECIDED: f64 = 0.8;
 /// The most plans in a race, and the most nodes that they have together.
 const MOST_PLANS: usize = 2000;
 const MOST_NODES: usize = 20_000_000;
+
+/// The share of the usual plans where few splits must meet a narrow window: a plan then needs many
+/// tries for each split that it saves.
+const SLOW_RACE: f64 = 0.25;
 
 /// How much longer a race is than the one before, and the fewest steps of any but the last.
 const LONGER: f64 = 20.;
@@ -198,7 +203,9 @@ impl Run<'_, '_> {
     /// the wanted number.
     fn make_plans(&mut self, end: f64) {
         let Instance { graph, districts, .. } = self.instance;
-        let rounds = (self.params.plans / (districts * self.search.workers()) as f64).max(1.);
+        let is_slow = self.instance.has_regions_first() && is_narrow(graph, self.instance.widest);
+        let plans = self.params.plans * if is_slow { SLOW_RACE } else { 1. };
+        let rounds = (plans / (districts * self.search.workers()) as f64).max(1.);
         let each = (end - self.search.progress()) / rounds;
         let (mut sweeps, mut share) =
             (f64::from(QUICK), 200. * graph.pass() as f64 / self.budget());

@@ -28,6 +28,11 @@ const SPARING: [Splitting; 5] =
 /// mostly be in pieces.
 const LEAST_EDGE: f32 = 0.3;
 
+/// Whether a usual node is far larger than the window, so that annealing alone seldom hits it.
+pub fn is_narrow(graph: &Graph, window: Window) -> bool {
+    graph.usual().0 > 10. * (window.hi - window.lo) as f32
+}
+
 /// Districts that cannot be settled are left as near as they came. Gives up once the transfers
 /// have cost more than `allowance`.
 pub fn settle(
@@ -46,7 +51,7 @@ pub fn settle(
     meter.spend(4 * graph.pass());
     let (mut members, mut place) = (members(labels, count), vec![NONE; graph.len()]);
     let (people_of_node, weight) = graph.usual();
-    let is_narrow = people_of_node > 10. * (windows[0].hi - windows[0].lo) as f32;
+    let is_narrow = is_narrow(graph, windows[0]);
     let mut contiguity = Contiguity::new(graph);
     let part = Part { graph, labels, districts: count };
     let costs = &costs.of_transfers(part, LEAST_EDGE);

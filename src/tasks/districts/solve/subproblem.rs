@@ -153,7 +153,7 @@ impl<'a> Subproblem<'a> {
             let steps = ..instance.smooth_rank;
             let has_more =
                 |old: &Score| old.is_valid() && draft.0.totals[steps] > old.totals[steps];
-            if self.has_regions_first() && to_beat.as_ref().is_some_and(has_more) {
+            if self.instance.has_regions_first() && to_beat.as_ref().is_some_and(has_more) {
                 return draft;
             }
             drawn.push(draft);
@@ -178,10 +178,6 @@ impl<'a> Subproblem<'a> {
             last = draw(&loose);
         }
         best.filter(|best| best.0 < last.0).unwrap_or(last)
-    }
-
-    fn has_regions_first(&self) -> bool {
-        self.instance.criteria[0].term.draft() == Some(Draft::AlongRegions)
     }
 
     /// The districts' windows, as narrow as the aims ask. Districts that cannot all fit share their
@@ -274,7 +270,7 @@ impl<'a> Subproblem<'a> {
         }
         let layers = &Vec::from_iter(regions::layers(graph));
         let by_regions = !layers.is_empty()
-            && rng.random_ratio(BY_REGIONS[usize::from(!self.has_regions_first())], 10);
+            && rng.random_ratio(BY_REGIONS[usize::from(!self.instance.has_regions_first())], 10);
         let Some(old) = labels.as_ref().filter(|_| by_regions) else {
             return cycle.run(graph, labels, keys, (rng, meter));
         };
