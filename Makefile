@@ -44,6 +44,7 @@ bench: build ## Measure the tasks beside the peers that are installed; GRAPHS ad
 	$(PYTHON) scripts/bench/sports.py --bin $(ANSMITH)
 	$(PYTHON) scripts/bench/disparity.py --bin $(ANSMITH) $(GRAPHS)
 	$(PYTHON) scripts/bench/districts.py --bin $(ANSMITH) $(GRAPHS)
+	$(PYTHON) scripts/bench/recom.py --bin $(ANSMITH)
 	$(PYTHON) scripts/bench/island.py --bin $(ANSMITH)
 	$(PYTHON) scripts/bench/annealing.py
 	$(PYTHON) scripts/bench/workbench.py --bin $(ANSMITH)

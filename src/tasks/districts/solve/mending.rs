@@ -17,7 +17,7 @@ use super::terms::{Misplaced, Part};
 use crate::search::{Meter, Stream};
 use crate::tasks::districts::Window;
 
-/// The most corridors for each district.
+/// The corridors in a row that may gain nothing, for each district.
 const CORRIDORS: usize = 4;
 
 /// How many nodes a path would rather cross than one that a rule ties down.
@@ -74,8 +74,9 @@ pub fn mend(
     if faults.is_empty() {
         return labels;
     }
-    let mut best = (faults.len(), labels.clone());
-    for _ in 0..(CORRIDORS * districts).max(2 * faults.len()) {
+    let (mut best, mut in_vain) = ((faults.len(), labels.clone()), 0);
+    while in_vain < CORRIDORS * districts {
+        in_vain += 1;
         let Some(Misplaced { node, havens }) = faults.choose(rng).filter(|_| !meter.halted())
         else {
             break;
@@ -93,7 +94,7 @@ pub fn mend(
         let Some(mended) = reconnect(graph, labels, districts, rng) else { break };
         (faults, labels) = (misplaced(&mended), mended);
         if faults.len() < best.0 {
-            best = (faults.len(), labels.clone());
+            (best, in_vain) = ((faults.len(), labels.clone()), 0);
         }
     }
     best.1

@@ -1,6 +1,6 @@
 //! A marked unit is in the district of that home. The amount is the nodes that are not.
 
-use super::{Growing, Members, Misplaced, Move, Nature, Part, Term, Tracker};
+use super::{Draft, Growing, Members, Misplaced, Move, Nature, Part, Term, Tracker};
 use crate::sets::bits;
 use crate::tasks::districts::solve::columns::{Columns, Joining};
 use crate::tasks::districts::solve::graph::{Graph, NONE};
@@ -40,6 +40,10 @@ impl Term for Lock {
     fn certain(&self, graph: &Graph, district: &Growing) -> Option<i64> {
         let homes = graph.marks(self.homes);
         Some(bits(district.inside).filter(|&at| is_astray(homes[at], district.home)).count() as i64)
+    }
+
+    fn draft(&self) -> Option<Draft> {
+        Some(Draft::FromHomes(self.homes))
     }
 
     /// It weighs more than the people of any map, so it comes before an old plan's claims.

@@ -81,7 +81,7 @@ impl Case {
         let (count, old) =
             (edges.iter().flatten().max().unwrap() + 1, rng.random_range(1..=districts + 1));
         let mut units = Vec::from_iter((0..count).map(|id| {
-            let people = if id > 4 && rng.random_ratio(1, 4) { 0 } else { rng.random_range(1..40) };
+            let people = if id as usize > districts.max(4) && rng.random_ratio(1, 4) { 0 } else { rng.random_range(1..40) };
             let mut label = |labels: usize| match rng.random_range(1..=labels) {
                 _ if id > 0 && rng.random_ratio(1, 10) => json!(""),
                 label => json!(label),
