@@ -24,9 +24,9 @@ struct Treatment {
 fn treatment(instance: &Instance, criterion: usize) -> Treatment {
     let price = |least, now, most| Price { now, least, most };
     match instance.criteria[criterion].term.nature() {
-        Nature::Borders | Nature::People => {
-            Treatment { gravity: 1., room: 3., price: price(0.01, 0.3, 5.) }
-        }
+        Nature::Borders => Treatment { gravity: 1., room: 3., price: price(0.01, 0.3, 5.) },
+        // This price pulls on whole areas, so one as high as a border's would draw fingers.
+        Nature::People => Treatment { gravity: 1., room: 3., price: price(0.003, 0.03, 5.) },
         Nature::Steps => Treatment { gravity: 15., room: 1., price: price(0.05, 8., 30.) },
         Nature::Threshold => Treatment { gravity: 150., room: 1., price: price(0.05, 3., 30.) },
     }
