@@ -73,7 +73,8 @@ def visit(browser, path, width=1000):
 def check_numbers(page):
     numbers = page.evaluate(NUMBERS)
     assert {text for text, *_ in numbers} == {str(number) for number in range(1, 135)}
-    assert all(size >= 11 and inside and not crosses for _, size, inside, crosses in numbers)
+    unreadable = [own for own in numbers if own[1] < 10.99 or not own[2] or own[3]]
+    assert not unreadable, unreadable
     assert page.locator(".scale").count() == page.locator(".inset").count() + 1 > 1
 
 

@@ -1,5 +1,6 @@
 //! One view of a plan as SVG: districts, lines, numbers, the frames of insets and a scale bar.
 
+use std::f64::consts::PI;
 use std::fmt::Write;
 
 use super::label::{SMALLEST, Spot};
@@ -43,10 +44,10 @@ impl Drawing<'_> {
         let [width, height] = view.size;
         let (numbers, mut taken, numbered) = self.numbers(view);
         let frames = insets.iter().map(|(letter, inset)| frame(*letter, inset, view, &mut taken));
-        let frames = String::from_iter(frames);
+        let (frames, tags): (String, String) = frames.unzip();
         let mut marks = format!(
             "<g {FONT} fill=\"{INK}\"><rect width=\"{width}\" height=\"{}\" fill=\"#fff\"/>\
-             <svg width=\"{width}\" height=\"{height}\">{}{frames}{numbers}</svg>",
+             <svg width=\"{width}\" height=\"{height}\">{}{frames}{tags}{numbers}</svg>",
             height + FOOT,
             self.shapes(view),
         );
@@ -141,13 +142,13 @@ impl Drawing<'_> {
     }
 }
 
-/// The frame of an `inset` in `view`, with its letter where that hides least of what is `taken`.
-fn frame(letter: char, inset: &View, view: &View, taken: &mut Vec<Bounds>) -> String {
+/// The frame of an `inset` in `view`, and its letter, put where that hides least of what is `taken`.
+fn frame(letter: char, inset: &View, view: &View, taken: &mut Vec<Bounds>) -> (String, String) {
     const TAG: f64 = 7.5;
     let ([x, y], gain) = (view.pixel(inset.centre), inset.zoom / view.zoom);
     let reach = inset.size.map(|side| (side / 2. / gain).max(3.));
     let [[left, top], [right, bottom]] = spanning([x, y], reach);
-    // Along the frame, outside it first, and then at its corners.
+    // Along the frame, outside it first, then at its corners, and then a little way off.
     let parts = [0., 1., 0.25, 0.75, 0.5];
     let has_room = reach[0].min(reach[1]) > 4. * TAG;
     let places = [TAG].into_iter().chain(has_room.then_some(-TAG)).flat_map(|out| {
@@ -158,7 +159,13 @@ fn frame(letter: char, inset: &View, view: &View, taken: &mut Vec<Bounds>) -> St
         })
     });
     let corners = [left - TAG, right + TAG].map(|x| [[x, top - TAG], [x, bottom + TAG]]);
-    let places = places.chain(corners.into_iter().flatten());
+    let further = (0..48).map(|turn| {
+        let (out, (sine, cosine)) =
+            (TAG * f64::from(2 + turn / 24), (f64::from(turn) * PI / 12.).sin_cos());
+        let stretch = 1. / sine.abs().max(cosine.abs());
+        [x + (reach[0] + out) * cosine * stretch, y + (reach[1] + out) * sine * stretch]
+    });
+    let places = places.chain(corners.into_iter().flatten()).chain(further);
     let hidden = |&centre: &Point| {
         let overlap = |other| {
             common(spanning(centre, [TAG; 2]), other)
@@ -171,18 +178,21 @@ fn frame(letter: char, inset: &View, view: &View, taken: &mut Vec<Bounds>) -> St
     let [tag_x, tag_y] = places.min_by(|a, b| hidden(a).total_cmp(&hidden(b))).unwrap_or([x, y]);
     taken.push(spanning([tag_x, tag_y], [TAG; 2]));
     let outline = format!("M{left:.1} {top:.1}H{right:.1}V{bottom:.1}H{left:.1}z");
-    format!(
-        "<g class=\"inset\" pointer-events=\"none\">\
-         <path d=\"{outline}\" fill=\"none\" stroke=\"#fff\" stroke-width=\"3\"/>\
-         <path d=\"{outline}\" fill=\"none\" stroke=\"{INK}\" stroke-width=\"1.4\"/>\
-         <rect x=\"{:.1}\" y=\"{:.1}\" width=\"{side}\" height=\"{side}\"/>\
+    let lines = format!(
+        "<g fill=\"none\" pointer-events=\"none\">\
+         <path d=\"{outline}\" stroke=\"#fff\" stroke-width=\"3\"/>\
+         <path d=\"{outline}\" stroke=\"{INK}\" stroke-width=\"1.4\"/></g>"
+    );
+    let tag = format!(
+        "<g class=\"inset\"><rect x=\"{:.1}\" y=\"{:.1}\" width=\"{side}\" height=\"{side}\"/>\
          <text x=\"{tag_x:.1}\" y=\"{:.1}\" fill=\"#fff\" font-size=\"11\" font-weight=\"bold\" \
          text-anchor=\"middle\">{letter}</text></g>",
         tag_x - TAG,
         tag_y - TAG,
         tag_y + 4.,
         side = 2. * TAG,
-    )
+    );
+    (lines, tag)
 }
 
 /// A round number of km above a line, and of miles below it, from `left` on.
