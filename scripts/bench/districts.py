@@ -69,7 +69,7 @@ def scale(options: argparse.Namespace, folder: Path) -> None:
     for side in (100, 316, 1000):
         area, task = lattice(side, folder), ["districts", "--tolerance", "0.5%"]
         area.tolerance = 0.5
-        both = ([], layers(side, folder))
+        both: list[list[object]] = [[], layers(side, folder)]
         rows.append([side * side, *(first_plan(options, area, [*task, *more]) for more in both)])
         if side == 1000:
             metis = partitioners.best(partitioners.metis, area, options, task)
