@@ -160,7 +160,7 @@ fn a_config_resumes_merges_by_the_tie_break_tunes_packs_and_reports() {
     work.run("pack job.toml -o plans.zip").ok();
     work.run("report job.toml -o page.html").ok();
     assert!(
-        work.read("page.html").contains("cut edges 5, splits 1")
+        work.read("page.html").contains("Cut edges</th><td>5</td>")
             && work.read("page.html").contains("district 1: ")
     );
 

@@ -32,11 +32,14 @@ fn kill_runs(kills: usize) {
             let now = [cases[0]["objective"].as_f64(), cases[1]["objective"].as_f64().map(|d| -d)];
             assert!(now[0] >= best[0] && now[1] >= best[1], "{best:?} became {now:?}");
             best = now;
-            assert!(work.list("out").len() <= 5 && work.list("out/.ansmith").len() <= 8);
+            assert!(work.list("out").len() <= 5 && work.list("out/.ansmith").len() <= 9);
         }
         work.run("run job.toml maps.toml --more 1s").ok();
         assert_eq!(work.list("out"), [".ansmith", "a.out", "map.out"]);
-        assert_eq!(work.list("out/.ansmith"), ["a.best", "a.json", "map.best", "map.json"]);
+        assert_eq!(
+            work.list("out/.ansmith"),
+            ["a.best", "a.json", "earlier", "map.best", "map.json"]
+        );
     }
 }
 
