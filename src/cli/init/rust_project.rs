@@ -72,6 +72,8 @@ pub(super) fn write_library(folder: &Path) -> Result<(), Fault> {
 fn library_manifest() -> io::Result<String> {
     let mut manifest: toml_edit::DocumentMut =
         include_str!("../../../Cargo.toml").parse().map_err(io::Error::other)?;
-    manifest.retain(|key, _| ["package", "features", "dependencies", "lints"].contains(&key));
+    // A packaged crate names its library in `lib`, where a checkout leaves it to be found.
+    manifest
+        .retain(|key, _| ["package", "lib", "features", "dependencies", "lints"].contains(&key));
     Ok(manifest.to_string())
 }
