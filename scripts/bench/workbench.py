@@ -2,6 +2,7 @@
 """Times 1,000 trivial attempts beside pahcer, if it is installed, and `xargs -P`."""
 
 import json
+import os
 import shutil
 import statistics
 import subprocess
@@ -62,6 +63,8 @@ def prepare(folder: Path, attempts: int, threads: int) -> None:
     (folder / "job.toml").write_text(CONFIG)
     pahcer = PAHCER.replace("ATTEMPTS", str(attempts)).replace("THREADS", str(threads))
     (folder / "pahcer_config.toml").write_text(pahcer)
+    # A try syncs its file system, and should not be charged for these files.
+    os.sync()
 
 
 def timed(command: list[object], folder: Path) -> tuple[float, str]:
