@@ -1,7 +1,9 @@
 //! Sets of small numbers, for maps and solvers alike.
 
+mod bit_set;
 mod disjoint;
 
+pub(crate) use bit_set::BitSet;
 pub(crate) use disjoint::DisjointSets;
 
 /// The places of the bits that are set, in rising order.

@@ -6,7 +6,6 @@
 //! whole plans are drawn on the graphs of `sparsify`.
 
 mod articulation;
-mod bit_set;
 mod bounds;
 mod cover;
 mod cutting;

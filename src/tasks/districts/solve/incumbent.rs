@@ -68,10 +68,6 @@ impl<'a> Incumbent<'a> {
         Some(self.ranked()?[0])
     }
 
-    pub fn bound(&self) -> i64 {
-        self.bound
-    }
-
     /// Whether all plans so far have missed their windows.
     pub fn lacks_balance(&self) -> bool {
         self.nearest.as_ref().is_some_and(|plan| plan.score.excess > 0)

@@ -5,6 +5,7 @@
 //! neighbourhood search, and end as one. Between races, a proof that is within reach gets the time.
 
 mod annealing;
+mod clustering;
 mod coarsening;
 mod columns;
 mod construction;

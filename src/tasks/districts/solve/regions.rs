@@ -1,4 +1,5 @@
-//! Plans that split few regions, by recursive bisection along region borders.
+//! Plans that split few regions: clusters of whole regions, and in each of those, recursive
+//! bisection along region borders.
 //!
 //! Each bisection first looks for two sides of whole regions that both hold a whole number of
 //! districts, which costs no split. If it finds none, it opens one region, which costs one. So K
@@ -10,14 +11,18 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 
 use super::annealing::{Cooling, anneal};
+use super::clustering::clusters;
 use super::columns::{Joining, Marks, refine_keys};
 use super::construction::{self, grow};
 use super::costs::Costs;
-use super::graph::{Clusters, Graph, NONE};
+use super::graph::{Clusters, Graph, NONE, members};
 use super::multilevel::Cycle;
 use super::settling::settle;
 use crate::search::{Meter, Stream};
 use crate::tasks::districts::Window;
+
+/// In how many of ten drafts the regions are first divided into clusters.
+const BY_CLUSTERS: u32 = 6;
 
 /// The runs that look for two sides of whole regions.
 const WHOLE_TRIES: usize = 5;
@@ -37,7 +42,50 @@ pub fn layers(graph: &Graph) -> impl Iterator<Item = &Marks> {
 }
 
 /// A district for each of `windows`, on a connected graph that has at least as many nodes.
+/// The search for clusters gets so many `sweeps`, each of a move for each region.
 pub fn divide(
+    graph: &Graph,
+    windows: &[Window],
+    (costs, sweeps): (&Costs, u32),
+    (rng, meter): (&mut Stream, &mut Meter),
+) -> Vec<u32> {
+    let (mut labels, mut place, mut first) = (vec![0; graph.len()], vec![NONE; graph.len()], 0);
+    let Some(clusters) = into_clusters(graph, windows, sweeps, (rng, meter)) else {
+        return bisect_all(graph, windows, costs, (rng, meter));
+    };
+    for (nodes, districts) in clusters {
+        let part = graph.induced(&nodes, &mut place);
+        let inner = bisect_all(&part, &windows[..districts], costs, (rng, meter));
+        nodes.iter().zip(inner).for_each(|(&node, label)| labels[node as usize] = first + label);
+        first += districts as u32;
+    }
+    labels
+}
+
+/// The nodes and the districts of each cluster, where all windows are alike and can be met.
+fn into_clusters(
+    graph: &Graph,
+    windows: &[Window],
+    sweeps: u32,
+    (rng, meter): (&mut Stream, &mut Meter),
+) -> Option<Vec<(Vec<u32>, usize)>> {
+    let (window, districts) = (windows[0], windows.len());
+    let fits = window.lo > 0 && window.times(districts).holds(graph.people());
+    let is_tried =
+        fits && windows.iter().all(|&own| own == window) && rng.random_ratio(BY_CLUSTERS, 10);
+    let pieces = is_tried
+        .then(|| pieces_to_keep(graph, rng).0)
+        .filter(|own| (2..=MANY).contains(&own.count))?;
+    meter.spend(10 * graph.pass());
+    let (whole, nodes) = (graph.contracted(&pieces), members(&pieces.of, pieces.count));
+    let found = clusters(&whole, (window, districts), sweeps as usize * pieces.count, (rng, meter));
+    let spread = found.into_iter().map(|(own, districts)| {
+        (Vec::from_iter(own.iter().flat_map(|&piece| &nodes[piece as usize]).copied()), districts)
+    });
+    Some(Vec::from_iter(spread)).filter(|all| all.iter().all(|own| own.0.len() >= own.1))
+}
+
+fn bisect_all(
     graph: &Graph,
     windows: &[Window],
     costs: &Costs,

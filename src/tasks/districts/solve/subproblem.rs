@@ -219,7 +219,8 @@ impl<'a> Subproblem<'a> {
                     return (reconnect(graph, graph.marks(column).to_vec(), count, rng), false);
                 }
                 Some(Draft::AlongRegions) => {
-                    (Some(regions::divide(graph, windows, &costs.of_regions(), (rng, meter))), true)
+                    let effort = (&costs.of_regions(), attempt.sweeps);
+                    (Some(regions::divide(graph, windows, effort, (rng, meter))), true)
                 }
                 None => (None, false),
             },

@@ -9,9 +9,9 @@ use std::collections::HashSet;
 
 use xxhash_rust::xxh3::Xxh3DefaultBuilder;
 
-use super::bit_set::BitSet;
 use super::{DualGraph, Span};
 use crate::search::Meter;
+use crate::sets::BitSet;
 
 /// The bytes of failed remainders that one search keeps, before the table's own overhead.
 const MEMORY: usize = 12 << 20;

@@ -10,4 +10,4 @@ pub mod path;
 pub mod scan;
 
 use super::cutting::coarse_graph;
-use super::{ArithmeticBound, Bounds, DualGraph, Incumbent, Span, bit_set, bounds};
+use super::{ArithmeticBound, Bounds, DualGraph, Incumbent, Span, bounds};

@@ -1,8 +1,8 @@
 //! The free provinces around one place on the front of a sweep, numbered for a beam search.
 
 use super::DualGraph;
-use super::bit_set::BitSet;
 use super::coarse_graph::{CoarseGraph, NODES};
+use crate::sets::BitSet;
 
 /// The most provinces in an area.
 pub(super) const PLACES: usize = 512;

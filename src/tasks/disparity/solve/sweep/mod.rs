@@ -17,7 +17,6 @@ use super::cutting::{Bisector, Cut, coarse_graph};
 use super::target::TargetWindow;
 use super::{
     ArithmeticBound, Bounds, DualGraph, Incumbent, Params, Span, SparsifiedGraph, Sparsifier,
-    bit_set,
 };
 use crate::search::Search;
 use worker::{FinishedSweep, SweepWorker};

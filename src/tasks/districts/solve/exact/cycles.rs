@@ -7,40 +7,11 @@
 //! than the cycles that fit, at about 10 ns a step.
 
 use super::super::graph::{Graph, NONE};
+use super::area::{Area, Found};
 use super::embedding::Faces;
 use crate::search::Meter;
-use crate::sets::{DisjointSets, bits};
+use crate::sets::DisjointSets;
 use crate::tasks::districts::Window;
-
-/// A connected set of nodes, a bit for each of the graph's.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Area(Box<[u64]>);
-
-impl Area {
-    pub fn of(graph: &Graph, nodes: impl IntoIterator<Item = u32>) -> Self {
-        let mut area = Self(vec![0; graph.len().div_ceil(64)].into());
-        nodes.into_iter().for_each(|node| area.add(node));
-        area
-    }
-
-    fn add(&mut self, node: u32) {
-        self.0[node as usize / 64] |= 1 << (node % 64);
-    }
-
-    #[inline]
-    pub fn has(&self, node: u32) -> bool {
-        self.0[node as usize / 64] >> (node % 64) & 1 == 1
-    }
-
-    pub fn without(&self, other: &Self) -> Self {
-        Self(self.0.iter().zip(&other.0).map(|(own, theirs)| own & !theirs).collect())
-    }
-
-    pub fn nodes(&self) -> impl Iterator<Item = u32> {
-        let words = (0..).step_by(64).zip(&self.0);
-        words.flat_map(|(base, &word)| bits(word).map(move |at| base + at as u32))
-    }
-}
 
 /// A step across an edge, into the face `to`.
 #[derive(Clone, Copy, Default)]
@@ -205,7 +176,7 @@ impl<'a> Dual<'a> {
         longest: u32,
         targets: &[Window],
         (meter, limit): (&mut Meter, u64),
-        found: &mut dyn FnMut(i64, u32, Area, &mut Meter) -> bool,
+        found: Found,
     ) -> bool {
         self.walk.clear();
         longest == 0 || self.walk_on(self.start, 0, longest - 1, targets, (meter, limit), found)
@@ -219,7 +190,7 @@ impl<'a> Dual<'a> {
         left: u32,
         targets: &[Window],
         (meter, limit): (&mut Meter, u64),
-        found: &mut dyn FnMut(i64, u32, Area, &mut Meter) -> bool,
+        found: Found,
     ) -> bool {
         meter.spend(22);
         for at in self.steps_from(face) {
@@ -236,7 +207,7 @@ impl<'a> Dual<'a> {
             self.walk.push(step.edge);
             let goes_on = if step.to == self.start {
                 meter.spend(100 + 12 * self.graph.len() as u64);
-                found(people, self.walk.len() as u32, self.enclosed(), meter)
+                found(people, self.walk.len() as i64, self.enclosed(), meter)
             } else {
                 self.distance[to] = CLOSED;
                 let goes_on =
@@ -256,18 +227,7 @@ impl<'a> Dual<'a> {
     fn enclosed(&self) -> Area {
         let mut is_crossed = vec![false; self.graph.edges.len()];
         self.walk.iter().for_each(|&edge| is_crossed[edge as usize] = true);
-        let (mut outside, mut stack) = (Area::of(self.graph, [self.root]), vec![self.root]);
-        while let Some(node) = stack.pop() {
-            for half in self.graph.around(node) {
-                if !outside.has(half.to)
-                    && self.area.has(half.to)
-                    && !is_crossed[half.edge as usize]
-                {
-                    outside.add(half.to);
-                    stack.push(half.to);
-                }
-            }
-        }
+        let outside = self.area.reached(self.graph, self.root, |edge| !is_crossed[edge as usize]);
         self.area.without(&outside)
     }
 }

@@ -48,10 +48,14 @@ impl Term for Cut {
 
     /// Each district but one in each piece of the map is parted from another by an edge.
     fn bound(&self, Instance { graph, districts, .. }: &Instance) -> Option<i64> {
-        let weights = || graph.edges.iter().map(|edge| edge.weight.into()).collect();
-        let mut sizes = self.sizes(graph).0.map_or_else(weights, <[i64]>::to_vec);
+        let mut sizes = self.edge_sizes(graph)?;
         sizes.sort_unstable();
         Some(sizes.iter().take(districts.saturating_sub(graph.pieces(|_, _| true).count)).sum())
+    }
+
+    fn edge_sizes(&self, graph: &Graph) -> Option<Vec<i64>> {
+        let weights = || graph.edges.iter().map(|edge| edge.weight.into()).collect();
+        Some(self.sizes(graph).0.map_or_else(weights, <[i64]>::to_vec))
     }
 
     fn certain(&self, graph: &Graph, district: &Growing) -> Option<i64> {

@@ -104,6 +104,16 @@ pub trait Term: Send + Sync {
         None
     }
 
+    /// What each edge adds when it is cut, if the amount is the sum of that.
+    fn edge_sizes(&self, _graph: &Graph) -> Option<Vec<i64>> {
+        None
+    }
+
+    /// The columns of regions whose splits it sums, if that is what it does.
+    fn layers(&self) -> &[usize] {
+        &[]
+    }
+
     /// How far large neighbourhood search may step back in it, from 0 to 1.
     fn leniency(&self) -> f32 {
         0.

@@ -1,6 +1,6 @@
 //! Splits: for each region of some layers, the districts that touch it, less one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Draft, Growing, Members, Move, Nature, Part, Term, Tracker};
 use crate::sets::bits;
@@ -65,22 +65,12 @@ impl Term for Splits {
         combined - self.regions
     }
 
-    /// A region needs enough districts to hold it. Where no unit is blank, each district needs a
-    /// region.
-    fn bound(&self, Instance { graph, districts, widest, .. }: &Instance) -> Option<i64> {
-        let of_layer = |&layer: &usize| {
-            let marks = &graph.columns.marks[layer];
-            let mut people = vec![0; marks.count()];
-            for (node, &region) in graph.nodes.iter().zip(&marks.of).filter(|own| *own.1 != NONE) {
-                people[region as usize] += node.people;
-            }
-            let forced = people.iter().map(|&people| widest.counts(people).start() - 1).sum();
-            match marks.of.contains(&NONE) {
-                true => forced,
-                false => districts.saturating_sub(people.len()).max(forced),
-            }
-        };
-        Some(self.layers.iter().map(of_layer).sum::<usize>() as i64)
+    fn bound(&self, instance: &Instance) -> Option<i64> {
+        Some(self.layers.iter().map(|&layer| counted_splits(instance, layer) as i64).sum())
+    }
+
+    fn layers(&self) -> &[usize] {
+        &self.layers
     }
 
     fn certain(&self, graph: &Graph, district: &Growing) -> Option<i64> {
@@ -95,6 +85,27 @@ impl Term for Splits {
     fn draft(&self) -> Option<Draft> {
         Some(Draft::AlongRegions)
     }
+}
+
+/// A bound for one `layer`. A region needs enough districts to hold it, and where no unit is blank,
+/// each district needs a region.
+pub fn counted_splits(Instance { graph, districts, widest, .. }: &Instance, layer: usize) -> usize {
+    let marks = &graph.columns.marks[layer];
+    let mut people = vec![0; marks.count()];
+    for (node, &region) in graph.nodes.iter().zip(&marks.of).filter(|own| *own.1 != NONE) {
+        people[region as usize] += node.people;
+    }
+    let forced = people.iter().map(|&people| widest.counts(people).start() - 1).sum();
+    match marks.of.contains(&NONE) {
+        true => forced,
+        false => districts.saturating_sub(people.len()).max(forced),
+    }
+}
+
+/// The splits of one `layer` under these `labels`.
+pub fn splits_of(graph: &Graph, layer: usize, labels: &[u32]) -> usize {
+    let pairs = graph.marks(layer).iter().zip(labels).filter(|own| *own.0 != NONE);
+    BTreeSet::from_iter(pairs).len() - graph.columns.marks[layer].count()
 }
 
 /// How many different marks there are.

@@ -1,5 +1,6 @@
 //! The solver, each of its terms and each of its proofs, against the grader and brute force.
 
+mod clusters;
 mod proofs;
 mod searches;
 mod terms;

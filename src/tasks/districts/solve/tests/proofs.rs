@@ -1,6 +1,7 @@
 //! Bounds and proofs against brute force.
 
-use super::super::exact::planar::{PlanarMap, Prover};
+use super::super::exact::flows::Flows;
+use super::super::exact::short_cuts::{Prover, ShortCuts};
 use super::super::exact::{embedding, exhaustive, has_room};
 use super::*;
 
@@ -70,34 +71,54 @@ fn dumbbell(rng: &mut Stream) -> Case {
     case
 }
 
-#[test]
-fn the_planar_search_finds_the_optimum_within_its_cut_and_nothing_below() {
-    let (rng, mut solved, mut through_parts) = (&mut Stream::seed_from_u64(2), 0, 0);
-    for number in 0..1500 {
-        let (rows, columns) = (rng.random_range(2..=4), rng.random_range(3..=5));
-        let edges = patchwork(rows, columns, [0., 0.3, 0.7][number % 3], rng);
-        let tolerance = ["1person", "2people", "10%", "33%", "60%"].choose(rng).unwrap();
-        let mut case = Case::new(edges, rng.random_range(2..=6), tolerance, rng);
-        if number % 20 == 0 {
-            case = dumbbell(rng);
+/// A map of up to 20 units. Of each four, two are planar with equal edges, one has crossings and a
+/// link, and one is measured by its perimeter.
+fn small_map(number: usize, rng: &mut Stream) -> Case {
+    let (rows, columns) = (rng.random_range(2..=4), rng.random_range(3..=5));
+    let mut edges = patchwork(rows, columns, [0., 0.3, 0.7][number % 3], rng);
+    for _ in 0..if number % 4 == 2 { 4 } else { 0 } {
+        let [a, b] = [(); 2].map(|()| rng.random_range(0..rows * columns));
+        if a != b && !edges.contains(&[a, b]) && !edges.contains(&[b, a]) {
+            edges.push([a, b]);
         }
+    }
+    let tolerance = ["1person", "2people", "10%", "33%", "60%"].choose(rng).unwrap();
+    let mut case = Case::new(edges, rng.random_range(2..=6), tolerance, rng);
+    if number % 25 == 0 {
+        case = dumbbell(rng);
+    }
+    match number % 4 {
+        2 => {
+            let ([a, b], _) = case.edges.remove(0);
+            case.with("links", format!("{a},{b}"))
+        }
+        3 => case.with("optimize", "perimeter"),
+        _ => case,
+    }
+}
+
+/// The least amount of the first measure, if any plan is valid.
+fn optimum(instance: &super::super::Instance) -> Option<i64> {
+    let outcome = metered(1000, |s| s.alone(1000, |m| exhaustive::search(instance, None, 1, m)));
+    assert!(outcome.is_complete);
+    outcome.plan.map(|plan| plan.score.totals[0])
+}
+
+#[test]
+fn the_search_over_short_cuts_finds_the_optimum_within_its_budget_and_nothing_below() {
+    let (rng, mut solved, mut through_parts) = (&mut Stream::seed_from_u64(2), [0; 4], [0; 4]);
+    for number in 0..1600 {
+        let case = small_map(number, rng);
         let instance = &case.problem().instance();
-        let Some(mut map) = PlanarMap::new(&instance.graph, instance.widest) else {
-            assert_eq!(instance.graph.len(), 1, "{case:?}");
-            continue;
-        };
-        let outcome =
-            metered(1000, |s| s.alone(1000, |m| exhaustive::search(instance, None, 1, m)));
-        assert!(outcome.is_complete);
-        let best = outcome.plan.map(|plan| plan.score.totals[0] as u32);
-        let budgets =
-            best.map_or(vec![case.edges.len() as u32], |best| vec![best - 1, best, best + 2]);
+        let sizes = instance.criteria[0].term.edge_sizes(&instance.graph).unwrap();
+        let mut map = ShortCuts::new(&instance.graph, &sizes, instance.widest).unwrap();
+        let best = optimum(instance);
+        let budgets = best.map_or(vec![sizes.iter().sum()], |best| vec![best - 1, best, best + 2]);
         let mut prover = Prover::default();
         prover.limit = u64::MAX;
-        for budget in budgets {
+        for budget in budgets.into_iter().filter(|&budget| budget >= 0) {
             let found = metered(1000, |search| {
                 search.alone(1000, |meter| {
-                    map.measure_girths(2 * budget / case.districts as u32, (meter, u64::MAX));
                     let cuts = map.first_cuts(case.districts, budget, (meter, u64::MAX)).unwrap();
                     let each = cuts.iter().filter_map(|cut| {
                         let division = map
@@ -115,12 +136,33 @@ fn the_planar_search_finds_the_optimum_within_its_cut_and_nothing_below() {
             );
             if let Some((division, is_part)) = found {
                 let score = Plan::new(instance, division.labels(), 0..).score;
-                assert!(score.is_valid() && score.totals == [i64::from(division.cut)]);
-                (solved, through_parts) = (solved + 1, through_parts + usize::from(is_part));
+                assert!(score.is_valid() && score.totals[0] == division.cut);
+                solved[number % 4] += 1;
+                through_parts[number % 4] += usize::from(is_part);
             }
         }
     }
-    assert!(solved > 500 && through_parts > 0, "{solved} {through_parts}");
+    assert!(solved.iter().all(|&count| count > 100), "{solved:?}");
+    assert!(through_parts.chunks(2).all(|kind| kind != [0, 0]), "{through_parts:?}");
+}
+
+#[test]
+fn flows_never_pass_the_optimum_and_mostly_reach_half_of_it() {
+    let (rng, mut solved, mut halves) = (&mut Stream::seed_from_u64(9), 0, 0);
+    for number in 0..400 {
+        let mut case = small_map(number, rng);
+        if number % 5 == 0 {
+            case = case.asking(Demand::Seats, rng);
+        }
+        let instance = &case.problem().instance();
+        let Some(best) = optimum(instance) else { continue };
+        let sizes = instance.criteria[0].term.edge_sizes(&instance.graph).unwrap();
+        let mut flows = Flows::new(&instance.graph, sizes, instance.widest.hi);
+        let bound = metered(100, |search| flows.advance(best, 1e8, search));
+        assert!(bound <= best, "{bound} for {best} on {case:?}");
+        (solved, halves) = (solved + 1, halves + usize::from(2 * bound >= best));
+    }
+    assert!(solved > 100 && 3 * halves > 2 * solved, "{halves} of {solved}");
 }
 
 #[test]

@@ -1,9 +1,9 @@
-//! Sets of provinces in a fixed number of machine words.
+//! Sets of small numbers in a fixed number of machine words.
 
 use std::ops::{BitAnd, BitOr, Sub};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct BitSet<const W: usize>([u64; W]);
+pub(crate) struct BitSet<const W: usize>([u64; W]);
 
 impl<const W: usize> BitSet<W> {
     pub const NONE: Self = Self([0; W]);
@@ -16,6 +16,16 @@ impl<const W: usize> BitSet<W> {
     #[inline]
     pub fn is_empty(self) -> bool {
         self.0.iter().fold(0, |all, word| all | word) == 0
+    }
+
+    #[inline]
+    pub fn len(self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        !(self & other).is_empty()
     }
 
     #[inline]
@@ -50,6 +60,18 @@ impl<const W: usize> BitSet<W> {
     #[inline]
     pub fn members(mut self) -> impl Iterator<Item = usize> {
         std::iter::from_fn(move || self.pop())
+    }
+
+    /// The members that can be reached from `start` by way of members, where `near` has the
+    /// neighbours of each.
+    #[inline]
+    pub fn piece(self, start: usize, near: &[Self]) -> Self {
+        let (mut piece, mut fresh) = (Self::only(start), Self::only(start));
+        while !fresh.is_empty() {
+            fresh = (fresh.members().fold(Self::NONE, |all, own| all | near[own]) & self) - piece;
+            piece = piece | fresh;
+        }
+        piece
     }
 
     #[inline]
