@@ -84,7 +84,7 @@ fn small_map(number: usize, rng: &mut Stream) -> Case {
     }
     let tolerance = ["1person", "2people", "10%", "33%", "60%"].choose(rng).unwrap();
     let mut case = Case::new(edges, rng.random_range(2..=6), tolerance, rng);
-    if number % 25 == 0 {
+    if number.is_multiple_of(25) {
         case = dumbbell(rng);
     }
     match number % 4 {
