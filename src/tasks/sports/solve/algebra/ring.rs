@@ -89,6 +89,12 @@ impl Montgomery {
         Self { modulus, factor: (0..4).fold(modulus, newton).wrapping_neg() }
     }
 
+    /// 1 / modulus, modulo 2^32.
+    #[inline(always)]
+    pub fn inverse_of_modulus(self) -> u32 {
+        self.factor.wrapping_neg()
+    }
+
     /// Each pair plus the multiple of the modulus that clears its low half. The high half is then
     /// the pair / 2^32, and below twice the modulus if the pair was below modulus × 2^32.
     #[inline(always)]

@@ -13,7 +13,7 @@ struct Decoder {
 /// The place of the one decoder that does not eliminate.
 const SPARSE: usize = 0;
 
-const DECODERS: [Decoder; 5] = [
+const DECODERS: [Decoder; 6] = [
     Decoder { share: sparse::share, attempt: sparse::grow },
     Decoder { share: |code| 12 * u64::from(sliced::stern_suits(code)), attempt: sliced::stern },
     Decoder { share: |code| u64::from(small(code)), attempt: sliced::brickell },
@@ -21,6 +21,10 @@ const DECODERS: [Decoder; 5] = [
     Decoder {
         share: |code| u64::from(!small(code) && dense::ratios_suit(code)),
         attempt: dense::ratios,
+    },
+    Decoder {
+        share: |code| 16 * u64::from(!small(code) && dense::triples_suit(code)),
+        attempt: dense::triples,
     },
 ];
 

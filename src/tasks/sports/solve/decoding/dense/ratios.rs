@@ -45,10 +45,7 @@ impl Kernel for Votes<'_, '_, '_> {
         let mut tally =
             vec![0u16; (code.field.0 as usize).min(SLOTS_EACH * voters).next_power_of_two()];
         let (mut inverses, mut ratios, mask) = (vec![0; width], vec![0; width], tally.len() - 1);
-        // A vote is worth solving if it would beat the best guess, were the voters typical.
-        let sure = (tableau.trusted.len() + columns.len()).saturating_sub(2);
-        let spare = (code.checks.len() - sure).saturating_sub(2).max(1);
-        let mut enough = (attempt.guess.agree.saturating_sub(sure) * voters / spare).max(1) + 1;
+        let mut enough = tableau.votes_to_beat(2, attempt);
         for (first, denominators) in columns.iter().enumerate() {
             cofactors::<L>(tableau.field, denominators, &mut inverses);
             for (second, numerators) in columns[..first].iter().enumerate() {

@@ -106,6 +106,25 @@ impl Tableau {
         basis.chain(rows.map(|row| self.relations[row]))
     }
 
+    /// How many rows must agree, with so many columns `wrong`, to beat the best guess if the rows
+    /// are typical of all checks.
+    pub fn votes_to_beat(&self, wrong: usize, attempt: &Attempt) -> usize {
+        let sure = (self.trusted.len() + self.basis.len()).saturating_sub(wrong);
+        let spare = (attempt.code.checks.len() - sure).saturating_sub(wrong).max(1);
+        (attempt.guess.agree.saturating_sub(sure) * self.relations.len() / spare).max(1) + 1
+    }
+
+    /// Makes about `count` random exchanges between the basis and the rows. No check is dropped.
+    pub fn shuffle(&mut self, count: usize, attempt: &mut Attempt) {
+        for _ in 0..count {
+            let row = attempt.stream.random_range(0..self.relations.len());
+            let column = attempt.stream.random_range(0..self.basis.len());
+            if self.row(row)[column] != 0 {
+                attempt.meter.spend(self.exchange(row, column));
+            }
+        }
+    }
+
     /// Becomes a child of `parent`: `swaps` of its rows go into the basis, and `keep` others stay.
     pub fn branch(&mut self, parent: &Self, swaps: usize, keep: usize, attempt: &mut Attempt) {
         self.basis.copy_from_slice(&parent.basis);
@@ -126,7 +145,7 @@ impl Tableau {
                 (attempt.stream.random_range(0..self.basis.len()), self.basis.len());
             match (start..width).chain(0..start).find(|&column| self.row(row)[column] != 0) {
                 Some(column) => work += self.swap_in(row, column),
-                None => self.remove(row),
+                None => self.drop_last_row(),
             }
         }
         attempt.meter.spend(work);
@@ -134,6 +153,13 @@ impl Tableau {
 
     /// Puts a row's check in the basis in place of a column's, which is dropped. Returns the work.
     fn swap_in(&mut self, row: usize, column: usize) -> u64 {
+        let work = self.exchange(row, column);
+        self.drop_last_row();
+        work
+    }
+
+    /// Puts a row's check in the basis, and the column's check in the last row. Returns the work.
+    fn exchange(&mut self, row: usize, column: usize) -> u64 {
         let last = self.relations.len() - 1;
         let (others, pivot) = self.entries.split_at_mut(last * self.stride);
         if row < last {
@@ -141,15 +167,14 @@ impl Tableau {
         }
         let (field, stride, width) = (self.field, self.stride, self.basis.len());
         run(Eliminate { field, others, pivot, column, stride, width });
-        self.basis[column] = self.relations.swap_remove(row);
-        self.entries.truncate(last * stride);
+        self.relations.swap(row, last);
+        std::mem::swap(&mut self.basis[column], &mut self.relations[last]);
         (15 + last * (3 + width / 5)) as u64
     }
 
-    /// Drops the last row.
-    fn remove(&mut self, row: usize) {
-        self.relations.truncate(row);
-        self.entries.truncate(row * self.stride);
+    fn drop_last_row(&mut self) {
+        self.relations.pop();
+        self.entries.truncate(self.relations.len() * self.stride);
     }
 }
 
@@ -170,12 +195,13 @@ impl Kernel for Eliminate<'_> {
         let Self { field, others, pivot, column, stride, width } = self;
         // With the pivot taken out of its row, the column comes out as that of the new basis check.
         let lead = field.modulus - std::mem::take(&mut pivot[column]);
-        let pivot = &pivot[..width.next_multiple_of(L::COUNT)];
+        let pivot = &mut pivot[..width.next_multiple_of(L::COUNT)];
         for row in others.chunks_exact_mut(stride) {
             let entry = row[column];
             if entry != 0 {
                 cross::<L>(field, lead, row, entry, pivot);
             }
         }
+        pivot[column] = lead;
     }
 }
