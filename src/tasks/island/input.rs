@@ -1,9 +1,10 @@
 //! The grid of heights and the wish of each level.
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use crate::Fault;
 use crate::os::cpu::Vectors;
 use crate::os::pages::Pages;
-use crate::os::threads::PerThread;
 use crate::text::Numbers;
 
 const MOST_CELLS: u64 = 250_000_000;
@@ -28,12 +29,12 @@ pub(super) fn read(text: &[u8]) -> Result<Grid, Fault> {
     }
     let (rows, columns, cells) = (rows as usize, columns as usize, (rows * columns) as usize);
     let levels = numbers.many(rows.min(columns), 0..=1, |level| format!("the level a_{level}"))?;
-    let (start, seen) = (numbers.clone(), PerThread::new());
+    let (start, checksum) = (numbers.clone(), Checksum::default());
     let what = |cell| format!("the height at {}", place(cell, columns));
-    let note = |heights: &[u32]| seen.with(|| HeightSet::new(cells), |seen| seen.add(heights));
+    let note = |heights: &[u32]| checksum.add(heights);
     let heights = numbers.gather(cells, 1..=cells as u32, what, Pages::zeroed, &note)?;
     numbers.finish()?;
-    if HeightSet::count(seen.into_values()) < cells {
+    if !checksum.holds() {
         let (earlier, cell) = first_repeat(&heights);
         let (height, a, b) = (heights[cell], place(cell, columns), place(earlier, columns));
         let cause = format!("the height {height} at {a} is repeated: it is also at {b}");
@@ -47,48 +48,48 @@ pub(super) fn place(cell: usize, columns: usize) -> String {
     format!("row {}, column {}", cell / columns + 1, cell % columns + 1)
 }
 
-/// A set of heights. The low bits choose the word, so that rising heights do not wait for each
-/// other's writes.
-struct HeightSet(Pages<u32>);
+/// Whether some heights are 1 to their number, each once. A set of them would take a visit to a
+/// random place in memory for each.
+///
+/// The heights are scrambled and summed, and so are the numbers that they should be. One wrong
+/// height always shows, since no two scramble alike. Several would have to cancel in 64 bits.
+#[derive(Default)]
+struct Checksum {
+    heights: AtomicU32,
+    differences: [AtomicU32; 2],
+}
 
-impl HeightSet {
-    fn new(cells: usize) -> Self {
-        Self(Pages::zeroed((cells / 32 + 1).next_power_of_two()))
-    }
-
-    fn add(&mut self, heights: &[u32]) {
-        let words = &mut *self.0;
-        let Some(mask) = words.len().checked_sub(1) else { return };
-        let shift = mask.count_ones();
-        Vectors::best().run(
-            #[inline(always)]
-            move || {
-                let mut add = |height: u32| words[height as usize & mask] |= 1 << (height >> shift);
-                // Eight are read before any is written, so that no read waits for a write.
-                let (eights, rest) = heights.as_chunks::<8>();
-                for &eight in eights {
-                    for height in eight {
-                        add(height);
-                    }
-                }
-                rest.iter().copied().for_each(add);
-            },
-        );
-    }
-
-    /// The heights in any of the sets.
-    fn count(mut sets: Vec<Self>) -> usize {
-        let Some(Self(mut all)) = sets.pop() else { return 0 };
-        Vectors::best().run(
+impl Checksum {
+    fn add(&self, heights: &[u32]) {
+        let first = 1 + self.heights.fetch_add(heights.len() as u32, Relaxed);
+        let sums = Vectors::best().run(
             #[inline(always)]
             || {
-                for set in &sets {
-                    all.iter_mut().zip(&*set.0).for_each(|(all, word)| *all |= word);
+                let (mut a, mut b) = (0u32, 0u32);
+                for (at, &height) in heights.iter().enumerate() {
+                    let ([c, d], [e, f]) = (scramble(height), scramble(first + at as u32));
+                    (a, b) = (a.wrapping_add(c).wrapping_sub(e), b.wrapping_add(d).wrapping_sub(f));
                 }
-                all.iter().map(|word| word.count_ones()).sum::<u32>() as usize
+                [a, b]
             },
-        )
+        );
+        self.differences.iter().zip(sums).for_each(|(all, sum)| _ = all.fetch_add(sum, Relaxed));
     }
+
+    fn holds(self) -> bool {
+        self.differences.map(AtomicU32::into_inner) == [0; 2]
+    }
+}
+
+/// Two one-to-one hashes.
+#[inline(always)]
+fn scramble(number: u32) -> [u32; 2] {
+    let mix = |number: u32, odd: u32| {
+        let product = number.wrapping_mul(odd);
+        product ^ product >> 15
+    };
+    let first = mix(mix(number, 0x9E37_79B1), 0x85EB_CA77);
+    [first, mix(first, 0xC2B2_AE3D)]
 }
 
 /// The first cell whose height an earlier one has, after that earlier one.

@@ -105,3 +105,19 @@ fn a_fault_far_into_a_large_input_has_its_place() {
         fault.starts_with("line 302, ") && fault.ends_with("the height at row 300, column 300")
     );
 }
+
+#[test]
+fn repeats_are_found_even_where_their_sums_of_powers_cancel() {
+    // The two sides of each have the same sum, and those of the last the same squares and cubes.
+    let swaps: [(&[u32], &[u32]); 3] =
+        [(&[1, 4], &[2, 3]), (&[1, 5, 6], &[2, 3, 7]), (&[1, 5, 8, 12], &[2, 3, 10, 11])];
+    for ((lost, repeated), shift) in swaps.into_iter().cycle().zip(0..300) {
+        let mut heights = Vec::from_iter(1..=400);
+        for (old, new) in lost.iter().zip(repeated) {
+            heights[(old + shift - 1) as usize] = new + shift;
+        }
+        let words = Vec::from_iter(heights.iter().map(u32::to_string));
+        let fault = input::read(format!("1 400 0 {}", words.join(" ")).as_bytes()).err().unwrap();
+        assert!(fault.to_string().contains("is repeated"), "{fault}");
+    }
+}
