@@ -26,12 +26,15 @@ static STOPS: RwLock<Vec<(Instant, Instant)>> = RwLock::new(Vec::new());
 pub(super) fn start() {
     let continued = Arc::<AtomicBool>::default();
     if signal_hook::flag::register(libc::SIGCONT, continued.clone()).is_ok() {
-        _ = thread::Builder::new().spawn(move || tick(&continued));
+        // The first tick is now, since a stop may come before the thread has run at all.
+        let (origin, first) = (*ORIGIN, Instant::now());
+        if thread::Builder::new().spawn(move || tick(first, &continued)).is_ok() {
+            LAST_TICK.fetch_max(1 + (first - origin).as_nanos() as u64, SeqCst);
+        }
     }
 }
 
-fn tick(continued: &AtomicBool) -> ! {
-    let (origin, mut last) = (*ORIGIN, Instant::now());
+fn tick(mut last: Instant, continued: &AtomicBool) -> ! {
     loop {
         thread::sleep(TICK);
         let (was_stopped, now) = (continued.swap(false, SeqCst), Instant::now());
@@ -43,7 +46,7 @@ fn tick(continued: &AtomicBool) -> ! {
             }
         }
         last = now;
-        LAST_TICK.store((now - origin).as_nanos() as u64, SeqCst);
+        LAST_TICK.store((now - *ORIGIN).as_nanos() as u64, SeqCst);
     }
 }
 

@@ -40,24 +40,19 @@ fn an_interruption_waits_for_an_answer_on_its_way_to_standard_output() {
 
 #[test]
 fn time_under_sigstop_is_not_charged() {
-    let work = Work::endless();
-    let began = std::time::Instant::now();
-    let run = work.spawn("run job.toml --time 1h --threads 1");
-    work.wait_for("out/map.out");
-    run.signal(libc::SIGSTOP);
-    std::thread::sleep(Duration::from_secs(3));
-    run.signal(libc::SIGCONT);
-    let seconds = || number(&work.json("out/.ansmith/map.json")["seconds"]);
-    let before = seconds();
-    wait_until(|| seconds() > before + 0.5);
-    assert!(seconds() < began.elapsed().as_secs_f64() - 2.5);
+    // The solver stops the run for longer than its whole budget, and answers afterwards.
+    let solver = "kill -STOP $PPID; sleep 4; kill -CONT $PPID; sleep 0.2; echo 5";
+    let work = Work::external(solver, "", "echo Score = $(cat \"$2\")", "strict = true");
+    work.write("job.toml", work.read("job.toml").replace("'1m'", "'3500ms'"));
+    assert_eq!(work.case("run job.toml --threads 1 --target 5")["objective"], 5);
+    assert_eq!(work.case("status job.toml")["state"], "unfinished", "it has time left");
 }
 
 #[test]
 fn a_slice_that_ends_in_set_up_is_named_and_not_charged() {
     let work = Work::job("sports", "");
     work.write("in/a.in", dense(2000));
-    let ran = work.run("run job.toml --more 20ms --threads 1 --json").ok();
+    let ran = work.run("run job.toml --more 1ms --threads 1 --json").ok();
     assert_eq!(ran.says("ended during set-up").cases()[0]["valid"], true);
     assert!(number(&work.json("out/.ansmith/a.json")["budget"]["seconds"]) < 1e-6);
 }
