@@ -92,7 +92,7 @@ impl<'s, 'a, M: Model> Annealer<'s, 'a, M> {
         let budget = self.search.budget_left();
         self.descend((budget as f64 * schedule::DESCENT) as u64)?;
         let mut schedule = match self.search.parameter(&TEMPERATURE) {
-            fixed if fixed > 0. => Schedule::fixed(fixed),
+            fixed if fixed > 0. => Schedule::Fixed(fixed),
             _ => {
                 let guess = first_guess(self.replicas.iter().flat_map(|replica| &replica.losses));
                 let all: Tally = self.totals().into_iter().sum();

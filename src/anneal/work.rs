@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crate::search::STEP;
 
 /// Under `--steps`: the tries that make a step on each thread, and the price of a byte of answer.
-pub(super) const TRIES_IN_A_STEP: u64 = 20_000;
+const TRIES_IN_A_STEP: u64 = 20_000;
 const UNITS_FOR_A_BYTE: u64 = 20;
 
 /// Prices one thread's work, lap by lap.
