@@ -53,7 +53,8 @@ bench: build ## Measure the tasks beside the peers that are installed; GRAPHS ad
 	$(PYTHON) scripts/bench/export.py --bin $(ANSMITH)
 
 test: ## Run all tests that need nothing but Rust
-	$(CARGO) test --locked
+	$(CARGO) test --locked --tests
+	$(CARGO) test --locked --doc
 
 test-kills: ## Kill 500 runs, and check that nothing is lost
 	$(CARGO) test --locked --test cli -- --ignored kills

@@ -10,9 +10,6 @@ use super::options::Form;
 use super::shapes::{Point, Shapes, Topology, bounds};
 use super::{DualGraph, Regions, Tallies};
 
-/// In place of a district or a unit: none.
-pub(crate) const NOWHERE: u32 = u32::MAX;
-
 /// A map, read and checked.
 pub(crate) struct Instance {
     /// Its edges are the borders and the links.
@@ -28,7 +25,7 @@ pub(crate) struct Instance {
     pub lengths: Option<Vec<f64>>,
     /// One for each `--region`.
     pub layers: Vec<Regions>,
-    /// Each unit's district in the old plan: a place in `labels`, or [`NOWHERE`].
+    /// Each unit's district in the old plan: a place in `labels`, or [`NOWHERE`](super::NOWHERE).
     pub old: Option<Vec<u32>>,
     /// The labels of the old plan and of the rules, and then unused numbers from 1 until there are
     /// at least K.

@@ -1,7 +1,9 @@
 //! What the districting tasks share: a map's dual graph, its readers, plans, measures and drawing.
 
+mod archive;
 mod attributes;
 mod charset;
+mod doubtful_labels;
 pub(crate) mod draw;
 mod graph;
 mod instance;
@@ -23,7 +25,7 @@ pub(crate) mod tallies;
 mod verdicts;
 
 pub(crate) use graph::{DualGraph, MOST_PEOPLE};
-pub(crate) use instance::{Instance, NOWHERE};
+pub(crate) use instance::Instance;
 pub(crate) use measures::PlanMeasures;
 pub(crate) use outline::{Compactness, Polygon};
 pub(crate) use plan::{Plan, heaviest_matching};
@@ -31,6 +33,9 @@ pub(crate) use regions::Regions;
 pub(crate) use rows::harmless;
 pub(crate) use tallies::{Tallies, Tally};
 pub(crate) use verdicts::Verdict;
+
+/// In place of a district or a unit: none.
+pub(crate) const NOWHERE: u32 = u32::MAX;
 
 /// `1 unit`, or `2 units`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {

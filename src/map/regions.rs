@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::plan::label;
 use super::shapes::{Point, bounds};
-use super::{Instance, NOWHERE, counted, json, some_of};
+use super::{Instance, NOWHERE, counted, doubtful_labels, json, some_of};
 use crate::task::Input;
 use crate::{Fault, text};
 
@@ -58,6 +58,7 @@ impl Instance {
         }
         let names = found.into_iter().map(|parts| parts.join("+")).collect();
         let names = sort_names(names, &mut of, text::natural);
+        doubtful_labels::warn(&names, &format!("`{layer}`"), input);
         let regions = Regions { layer: layer.into(), of, names };
         let scattered = self.scattered(&regions);
         if !scattered.is_empty() {

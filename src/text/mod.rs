@@ -6,9 +6,13 @@ mod numbers;
 use std::borrow::Cow;
 
 pub use numbers::Numbers;
-pub(crate) use numbers::is_space;
 
 use crate::Fault;
+
+/// Space, tab, and the line ends of every system.
+pub(crate) fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
 
 /// The text as UTF-8 without a byte-order mark. A file with no mark stays as it is, since it may
 /// not be text at all.

@@ -5,7 +5,7 @@ use std::ops::{DerefMut, Range, RangeInclusive};
 use std::str::FromStr;
 
 use super::bulk::Pieces;
-use super::{fault_at, quote};
+use super::{fault_at, is_space, quote};
 use crate::Fault;
 
 /// Fewer numbers than this are read one by one.
@@ -20,11 +20,6 @@ pub struct Numbers<'a> {
     at: usize,
     /// What ends where the text does: the file, or one of its lines.
     extent: &'static str,
-}
-
-/// Space, tab, and the line ends of every system.
-pub(crate) fn is_space(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
 impl<'a> Numbers<'a> {

@@ -289,3 +289,28 @@ fn the_help_of_a_task_shows_only_its_own_options() {
     );
     assert!(!help("disparity").contains("--tolerance"));
 }
+
+#[test]
+fn labels_that_look_alike_or_mark_a_missing_value_are_named() {
+    let work = sample();
+    let grade = |flags: &str, [first, second]: [&str; 2]| {
+        work.write("a.csv", format!("id,home\n0,{first}\n11,{second}\n"));
+        work.run(&format!("grade {MAP} old {flags}")).ok()
+    };
+    for labels in [
+        ["Ann", "ANN"],
+        ["Ann", "Ann."],
+        ["Old Town", "Old\u{a0}Town"],
+        ["José", "Jose\u{301}"],
+        ["1", "１"],
+    ] {
+        grade("--together a.csv", labels).says("--together `a.csv`, labels that look alike");
+    }
+    grade("--unlike a.csv", ["a", "A"]).says("labels that look alike count as different");
+    grade("--apart a.csv", ["Ann", "NA"]).says("\"NA\" is a label like any other");
+    for labels in [["Ann", "Anna"], ["1.1", "11"], ["A-", "A+"]] {
+        grade("--together a.csv", labels).quiet();
+    }
+    work.write("map.json", SAMPLE.replacen("West", "west", 1));
+    grade("--region county", ["", ""]).says("in `county`, labels that look alike");
+}

@@ -508,3 +508,26 @@ fn a_zip_may_use_deflate64() {
     (file[8], file[listed + 10]) = (9, 9);
     assert_eq!(reading(work.write("map.zip", file), "map.zip"), reading(&work, "map.geojson"));
 }
+
+#[test]
+fn a_zip_with_different_files_of_one_name_is_refused_where_that_matters() {
+    let (work, shapes, table) = (folder(), shp(&UNITS, 5), dbf(&UNITS, 3));
+    // No writer of ours repeats a name, so the last member is renamed in place.
+    let with_second = |name: &str, contents: &[u8]| {
+        let first = [("map.shp", &shapes[..]), ("map.dbf", &table), ("map.txt", b"notes")];
+        let mut file = zip(&[&first[..], &[("map.new", contents)]].concat());
+        while let Some(at) = file.windows(7).position(|word| word == b"map.new") {
+            file[at..at + 7].copy_from_slice(name.as_bytes());
+        }
+        work.write("map.zip", file)
+    };
+    let other_table = dbf(&UNITS[1..], 3);
+    for (name, contents) in
+        [("map.shp", &shp(&UNITS, 15)), ("map.dbf", &other_table), ("MAP.dbf", &other_table)]
+    {
+        let ran = grade(with_second(name, contents), "map.zip", "").exits(2);
+        ran.says(&format!("{}: the zip holds different files of this name", name.to_lowercase()));
+    }
+    grade(with_second("map.dbf", &table), "map.zip", "").ok();
+    grade(with_second("map.txt", b"other notes"), "map.zip", "").ok();
+}

@@ -4,6 +4,7 @@ use rand::{Rng, SeedableRng};
 
 use super::compactness::{circle_through, hull, least_radius};
 use super::*;
+use crate::map::shapes::tests::rectangles;
 use crate::map::shapes::{Crs, Shapes, Topology};
 use crate::search::Stream;
 
@@ -34,16 +35,7 @@ fn areas(rectangles: &[Rectangle], groups: &[u32]) -> Vec<Vec<Vec<f64>>> {
 fn rounded_borders_with_other_vertices_on_each_side_leave_no_sliver_and_no_gap() {
     let rng = &mut Stream::seed_from_u64(1);
     for _ in 0..60 {
-        let mut all = vec![[0, 0, 12, 12]];
-        for _ in 0..40 {
-            let (at, axis) = (rng.random_range(0..all.len()), rng.random_range(0..2));
-            let mut other = all[at];
-            if other[axis + 2] - other[axis] > 1 {
-                other[axis] = rng.random_range(other[axis] + 1..other[axis + 2]);
-                all[at][axis + 2] = other[axis];
-                all.push(other);
-            }
-        }
+        let all = rectangles(rng);
         let (sine, cosine) = rng.random_range(0.0..PI).sin_cos();
         let place = |[x, y]: Point| {
             [x * cosine - y * sine, x * sine + y * cosine].map(|km| 4e6 + (km * 1e5).round() / 100.)

@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 
 use super::{Assignment, Plan, from_column, table, water};
-use crate::map::{Instance, NOWHERE, counted, some_of};
+use crate::map::{Instance, NOWHERE, counted, doubtful_labels, some_of};
 use crate::task::Input;
 use crate::{Fault, text};
 
@@ -50,6 +50,7 @@ impl Instance {
                 some_of(left_out().map(|unit| self.names.quoted(unit)), count)
             ));
         }
+        doubtful_labels::warn(&plan.labels, &format!("{what} `{name}`"), input);
         let plan = self.without_water(plan);
         if let Some(label) = plan.labels.iter().find(|label| water::is_mark(label)) {
             input.warn(format!("{label} has people in {what}, so it is a district, and not water"));
@@ -71,6 +72,7 @@ impl Instance {
         if labels.labels.is_empty() {
             input.warn(format!("{what} `{name}` gives no unit a label"));
         }
+        doubtful_labels::warn(&labels.labels, &format!("{what} `{name}`"), input);
         Ok(labels)
     }
 

@@ -9,6 +9,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod water;
+mod zipped;
 
 use labels::Assignment;
 pub(super) use labels::label;
@@ -16,7 +17,6 @@ pub(crate) use matching::heaviest_matching;
 
 use super::attributes::Column;
 use super::options::Form;
-use super::read::archive;
 use super::rows::not_utf8;
 use super::{Instance, NOWHERE, PlanMeasures, counted, json};
 use crate::search::Value;
@@ -70,7 +70,7 @@ impl Instance {
                 &self.attributes.column(&String::from_utf8_lossy(name))?,
                 Assignment::new(&self.names, false),
             ),
-            None => archive::plan_in(answer, |file| self.read_answer_file(file)),
+            None => zipped::plan_in(answer, |file| self.read_answer_file(file)),
         };
         self.with_water_shared(plan?)
     }
@@ -130,7 +130,7 @@ impl Instance {
     /// Reads a plan's file that may have any labels, and may leave units out.
     fn read_partial_plan(&self, bytes: &[u8]) -> Result<Plan, Fault> {
         let assignment = || Assignment::new(&self.names, true);
-        archive::plan_in(bytes, |bytes| {
+        zipped::plan_in(bytes, |bytes| {
             let own_list = || list::as_written(bytes, self, assignment());
             if let Some(plan) = table::as_written(bytes, assignment()).or_else(own_list) {
                 return Ok(plan);

@@ -1,7 +1,8 @@
 //! Which format a file has. Its content decides, not its name.
 
-use super::archive::{self, Unpacked};
+use super::zipped::{self, Unpacked};
 use super::{MapFile, foreign, geojson, geopackage, grid, metis, networkx, shapefile};
+use crate::map::archive;
 use crate::map::json::{self, Source};
 use crate::map::options::MapOptions;
 use crate::task::Input;
@@ -9,7 +10,7 @@ use crate::{Fault, text};
 
 pub(super) fn read(input: &Input, options: &MapOptions) -> Result<MapFile, Fault> {
     match input.bytes {
-        bytes if archive::is_zip(bytes) => match archive::read(input.bytes, options)? {
+        bytes if archive::is_zip(bytes) => match zipped::read(input.bytes, options)? {
             Unpacked::Shapefile(file) => file.into_map(input),
             Unpacked::Single(name, bytes) => single(&text::decode(&bytes), input, options)
                 .map(|file| MapFile { offsets: Vec::new(), ..file })

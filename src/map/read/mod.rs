@@ -1,6 +1,5 @@
 //! From a file in any format, and what the options add to it, to an [`Instance`].
 
-pub(super) mod archive;
 mod dbase;
 mod foreign;
 mod format;
@@ -18,6 +17,7 @@ mod shapes;
 mod short_borders;
 mod units;
 mod wkb;
+mod zipped;
 
 use serde_json::value::RawValue;
 use shapes::ShapeFile;

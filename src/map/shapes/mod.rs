@@ -8,7 +8,7 @@ mod islands;
 mod meridian;
 mod rings;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 
 use std::borrow::Borrow;
 use std::ops::Range;

@@ -20,7 +20,7 @@ fn plane(rings: impl IntoIterator<Item = Vec<Point>>) -> Shapes {
 }
 
 /// Cuts a square again and again, so that many corners lie on another rectangle's side.
-fn rectangles(rng: &mut Stream) -> Vec<Rectangle> {
+pub(in crate::map) fn rectangles(rng: &mut Stream) -> Vec<Rectangle> {
     let mut all = vec![[0, 0, 12, 12]];
     for _ in 0..40 {
         let (at, axis) = (rng.random_range(0..all.len()), rng.random_range(0..2));
