@@ -4,6 +4,7 @@
 mod attempts;
 mod meter;
 mod moves;
+mod programs;
 mod scheduler;
 mod settings;
 mod shared;

@@ -6,7 +6,8 @@
 //! shrinking each alone would forgive a setting that seldom fails, but badly.
 
 use super::gaussian_process::Observation;
-use super::scale::{Scale, ScoreKind};
+use super::result::ScoreKind;
+use super::scale::Scale;
 use super::state::{Candidate, Round, TrialScore};
 use crate::config::Range;
 use crate::pipeline::workbench::mean;

@@ -3,6 +3,7 @@
 
 mod advisor;
 mod budget;
+mod confirmation;
 mod evidence;
 mod gaussian_process;
 mod result;
@@ -14,8 +15,7 @@ mod trial_runner;
 use std::time::Instant;
 
 pub(crate) use budget::TuningBudget;
-pub(crate) use result::{CandidateSummary, TrialSummary, TuningResult};
-pub(crate) use scale::ScoreKind;
+pub(crate) use result::{CandidateSummary, ScoreKind, TrialSummary, TuningResult};
 use session::Session;
 use state::TuningState;
 use trial_runner::TrialRunner;

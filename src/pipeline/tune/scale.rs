@@ -1,9 +1,8 @@
 //! What a trial is worth, on one scale for all cases.
 
-use serde::{Deserialize, Serialize};
-
+use super::result::ScoreKind;
 use super::state::{TrialScore, TuningState};
-use crate::pipeline::workbench::{percent, relative};
+use crate::pipeline::workbench::relative;
 use crate::search::{Goal, Value};
 use crate::store::Score;
 
@@ -12,37 +11,6 @@ const SPEED: f64 = 0.001;
 
 /// Times that differ by less than these seconds are alike.
 pub(super) const MOMENT: f64 = 0.02;
-
-/// What a setting is judged by.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum ScoreKind {
-    /// The mean of each score's share of its case's best, as in `compare`
-    #[default]
-    Relative,
-    /// The sum of the scores
-    Total,
-    /// The sum of their natural logarithms
-    Log,
-}
-
-impl ScoreKind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Relative => "relative score",
-            Self::Total => "total score",
-            Self::Log => "log score",
-        }
-    }
-
-    pub fn show(self, score: f64) -> String {
-        match self {
-            Self::Relative => percent(Some(score)),
-            _ if score.abs() >= 1e5 => format!("{score:.0}"),
-            _ => format!("{score:.3}"),
-        }
-    }
-}
 
 pub(super) struct Scale {
     pub kind: ScoreKind,

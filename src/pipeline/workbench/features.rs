@@ -34,7 +34,7 @@ fn first_numbers(text: &str, names: &[String]) -> Data {
 }
 
 /// Adds each line `[DATA] name = value` of `log`. Of two with one name, the later counts.
-pub(super) fn add_from_log(data: &mut Data, log: &str) {
+pub(crate) fn add_from_log(data: &mut Data, log: &str) {
     let lines = log.lines().filter(|line| line.len() <= LONGEST_LINE);
     for (name, value) in lines.filter_map(|line| line.trim().strip_prefix(DATA)?.split_once('=')) {
         let (name, value) = (name.trim(), value.trim());

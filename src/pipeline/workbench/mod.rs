@@ -5,7 +5,7 @@ mod choose;
 mod compare;
 mod differences;
 mod entry;
-mod features;
+pub(crate) mod features;
 mod groups;
 mod relative;
 mod replay;

@@ -1,12 +1,12 @@
 //! `--apart`
 
+use std::collections::HashMap;
+
 use super::{Graded, Groups, Rule};
-use crate::map::{counted, some_of};
 use crate::task::TaskOption;
 use crate::task::options::Kind;
 use crate::tasks::districts::request::Material;
 use crate::tasks::districts::solve::terms::{self, Term};
-use std::collections::HashMap;
 
 pub const APART: TaskOption =
     TaskOption::text("apart", "LABELS", "Units with the same label are all in different districts")
@@ -27,17 +27,11 @@ impl Rule for Apart {
                 |unit: usize| (*firsts.entry(plan.districts[unit]).or_insert(unit), unit);
             pairs.extend(units.into_iter().map(with_first).filter(|(first, unit)| first != unit));
         }
-        let count = Some(pairs.len()).filter(|&count| count > 0)?;
         let each = pairs.into_iter().map(|(first, unit)| {
             let label = &plan.labels[plan.districts[unit] as usize];
             format!("{} is with {} in district {label}", map.unit(unit), map.unit(first))
         });
-        Some(format!(
-            "{} is broken for {}: {}",
-            self.0.source,
-            counted(count, "unit"),
-            some_of(each, count)
-        ))
+        self.0.broken_for("unit", each)
     }
 
     fn term(&self, material: &mut Material) -> Box<dyn Term> {

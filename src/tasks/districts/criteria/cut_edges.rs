@@ -1,13 +1,13 @@
 //! `cut-edges`
 
 use super::Graded;
-use super::measure::{Measure, Spelling};
+use super::measure::{CUT_EDGES, Measure, Spelling};
 use crate::search::Goal;
 use crate::tasks::districts::request::Material;
 use crate::tasks::districts::solve::terms::{self, Term};
 
 pub const SPELLING: Spelling = Spelling {
-    name: "cut-edges",
+    name: CUT_EDGES,
     argument: None,
     goal: Goal::Min,
     nouns: Some(["cut edge", "cut edges"]),

@@ -1,15 +1,14 @@
 //! `--lock`
 
+use std::collections::BTreeSet;
+
 use super::{Graded, Groups, Rule};
 use crate::Fault;
-use crate::map::{Instance, NOWHERE};
-use crate::map::{counted, some_of};
-use crate::task::Input;
-use crate::task::TaskOption;
+use crate::map::{Instance, NOWHERE, some_of};
 use crate::task::options::Kind;
+use crate::task::{Input, TaskOption};
 use crate::tasks::districts::request::Material;
 use crate::tasks::districts::solve::terms::{self, Term};
-use std::collections::BTreeSet;
 
 pub const LOCK: TaskOption =
     TaskOption::text("lock", "LABELS", "A unit with a label is in the district of that label")
@@ -58,18 +57,12 @@ impl Rule for Lock {
             place != NOWHERE && place != places[plan.districts[unit] as usize]
         };
         let astray = Vec::from_iter(self.places(map).enumerate().filter(is_astray));
-        let count = Some(astray.len()).filter(|&count| count > 0)?;
         let each = astray.into_iter().map(|(unit, place)| {
             let (own, wanted) =
                 (&plan.labels[plan.districts[unit] as usize], &map.labels[place as usize]);
             format!("{} is in district {own} and not {wanted}", map.unit(unit))
         });
-        Some(format!(
-            "{} is broken for {}: {}",
-            self.0.source,
-            counted(count, "unit"),
-            some_of(each, count)
-        ))
+        self.0.broken_for("unit", each)
     }
 
     fn term(&self, material: &mut Material) -> Box<dyn Term> {

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Graded, MEASURES, cut_edges};
+use super::{Graded, MEASURES};
 use crate::map::Instance;
 use crate::search::{Goal, Value};
 use crate::task::options::Kind;
@@ -11,6 +11,9 @@ use crate::tasks::districts::request::Material;
 use crate::tasks::districts::solve::terms::Term;
 use crate::{Fault, text};
 
+/// The measure that ranks plans when no other is named, and that breaks the last ties.
+pub const CUT_EDGES: &str = "cut-edges";
+
 pub const OPTIMIZE: TaskOption = TaskOption::text(
     "optimize",
     "M,M…",
@@ -18,11 +21,11 @@ pub const OPTIMIZE: TaskOption = TaskOption::text(
      deviation, polsby-popper, least-polsby-popper, majority:GROUP/BASE, unlike [default: cut-edges]",
 )
 .kind(Kind::Several)
-.with_default(cut_edges::SPELLING.name);
+.with_default(CUT_EDGES);
 
 pub const MINIMIZE: TaskOption = TaskOption::text("minimize", "M", "The same as --optimize M")
     .kind(Kind::Checked(|word| word.parse::<Spelt>().map(drop)))
-    .with_default(cut_edges::SPELLING.name);
+    .with_default(CUT_EDGES);
 
 /// A figure of a plan, counted in whole steps so that plans compare exactly.
 pub trait Measure: Send + Sync {
@@ -126,7 +129,7 @@ pub fn ranking(options: &Options) -> Result<Vec<Spelt>, Fault> {
     }
     let words = listed.iter().flat_map(|list| list.split(',')).chain(single);
     let mut ranking = Vec::<Spelt>::new();
-    for word in words.chain([cut_edges::SPELLING.name]) {
+    for word in words.chain([CUT_EDGES]) {
         let spelt: Spelt = word.parse().map_err(|why| Fault::new(format!("`optimize`: {why}")))?;
         if ranking.iter().all(|earlier| earlier.name != spelt.name) {
             ranking.push(spelt);

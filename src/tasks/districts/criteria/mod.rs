@@ -28,7 +28,7 @@ use super::solve::terms::Term;
 use super::tolerance::{TOLERANCE, Tolerance};
 use crate::Fault;
 use crate::map::options::MapOptions;
-use crate::map::{Instance, Plan, PlanMeasures};
+use crate::map::{Instance, Plan, PlanMeasures, counted, some_of};
 use crate::search::Goal;
 use crate::task::{Input, Options};
 pub(super) use apart::APART;
@@ -92,6 +92,17 @@ impl Groups {
             })
         };
         input.options.list(option).iter().map(read).collect()
+    }
+
+    /// Says that the rule is broken for each `noun` in `breaches`, if it has any.
+    fn broken_for(
+        &self,
+        noun: &str,
+        breaches: impl ExactSizeIterator<Item = String>,
+    ) -> Option<String> {
+        let count = Some(breaches.len()).filter(|&count| count > 0)?;
+        let (counted, shown) = (counted(count, noun), some_of(breaches, count));
+        Some(format!("{} is broken for {counted}: {shown}", self.source))
     }
 
     /// Each label with its units.

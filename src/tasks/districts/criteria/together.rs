@@ -1,12 +1,12 @@
 //! `--together`
 
+use std::collections::BTreeSet;
+
 use super::{Graded, Groups, Rule};
-use crate::map::{counted, some_of};
 use crate::task::TaskOption;
 use crate::task::options::Kind;
 use crate::tasks::districts::request::Material;
 use crate::tasks::districts::solve::terms::{self, Term};
-use std::collections::BTreeSet;
 
 pub const TOGETHER: TaskOption = TaskOption::text(
     "together",
@@ -28,13 +28,7 @@ impl Rule for Together {
                 BTreeSet::from_iter(units.iter().map(|&unit| plan.districts[unit])).len();
             (districts > 1).then(|| format!("{label:?} is in {districts} districts"))
         }));
-        let count = Some(parted.len()).filter(|&count| count > 0)?;
-        Some(format!(
-            "{} is broken for {}: {}",
-            self.0.source,
-            counted(count, "label"),
-            some_of(parted, count)
-        ))
+        self.0.broken_for("label", parted.into_iter())
     }
 
     fn term(&self, material: &mut Material) -> Box<dyn Term> {

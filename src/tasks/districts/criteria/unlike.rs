@@ -3,8 +3,7 @@
 use super::Graded;
 use super::measure::{Measure, Source, Spelling};
 use crate::Fault;
-use crate::search::Goal;
-use crate::search::Value;
+use crate::search::{Goal, Value};
 use crate::task::TaskOption;
 use crate::task::options::Kind;
 use crate::tasks::districts::request::Material;
