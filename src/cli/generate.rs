@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use rand::SeedableRng;
-
 use super::{Status, Stop, Tasks, print};
 use crate::config::settings::unknown;
-use crate::search::Stream;
+
+pub(super) const DEFAULT_SEED: u64 = 1;
 
 /// Write a practice input
 #[derive(clap::Args)]
@@ -19,7 +18,7 @@ pub(super) struct Gen {
     /// The kind of input; without it, the kinds are listed
     family: Option<String>,
     /// The same seed gives the same input
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
     /// Write to this file, not to standard output
     #[arg(short, long, value_name = "FILE")]
@@ -38,7 +37,6 @@ impl Gen {
             let names = families.iter().map(|family| family.name);
             return Err(Stop::usage(format!("{}\n{list}", unknown("family", &name, names))));
         };
-        let input = (family.write)(&mut Stream::seed_from_u64(self.seed));
-        print::to(self.output.as_deref(), &input).map(|()| Status::Done)
+        print::to(self.output.as_deref(), &family.input(self.seed)).map(|()| Status::Done)
     }
 }

@@ -9,6 +9,8 @@ mod private;
 use std::fs::File;
 use std::io;
 
+use rand::SeedableRng;
+
 pub use figure::Figure;
 pub(crate) use grade::{Diagnosis, Measures};
 pub use grade::{Grade, Points, Rejection};
@@ -181,5 +183,10 @@ impl Family {
         write: fn(&mut Stream) -> Vec<u8>,
     ) -> Self {
         Self { name, about, write }
+    }
+
+    /// The input that `seed` gives.
+    pub(crate) fn input(&self, seed: u64) -> Vec<u8> {
+        (self.write)(&mut Stream::seed_from_u64(seed))
     }
 }

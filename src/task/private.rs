@@ -12,6 +12,11 @@ pub trait PrivateTask {
     fn goal_under(&self, _options: &Options) -> Option<Goal> {
         None
     }
+
+    /// The family of a practice input that `init` writes, so that a new user sees a search.
+    fn starter_family(&self) -> Option<&'static str> {
+        None
+    }
 }
 
 impl PrivateTask for () {}

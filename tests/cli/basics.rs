@@ -113,17 +113,24 @@ fn a_new_folder_runs_as_it_is_and_nothing_is_overwritten() {
     let work = Work::new();
     work.write("inputs/island/sample1.in", "1 1 0 1").run("init .").ok().says("left as it is");
     assert_eq!(work.read("inputs/island/sample1.in"), "1 1 0 1");
-    let ran = work.run("run").ok().quiet().prints("sports total").prints("practice");
+    assert_eq!(work.read(PRACTICE_MAP), work.run("gen districts precincts").ok().out);
+    let ran = work
+        .run("run --steps 30 --threads 1")
+        .ok()
+        .quiet()
+        .prints("sports total")
+        .prints("practice");
     let heading = Vec::from_iter(ran.out.lines().next().unwrap().split_whitespace());
     assert_eq!(heading, ["case", "before", "after", "bound", "points", "time"]);
     let cases = work.run("status --json").ok().quiet().cases();
-    assert!(cases.len() == 5 && cases.iter().all(|case| case["valid"] == true));
+    assert!(cases.len() == 6 && cases.iter().all(|case| case["valid"] == true));
+    let open = cases.iter().filter(|case| case["state"] == "unfinished");
+    assert!(open.map(|case| pick(case, "case practice")).eq([json!(["practice-precincts", true])]));
 }
 
 #[test]
 fn only_official_names_get_the_official_thresholds() {
-    let work = Work::new();
-    work.run("init .").ok();
+    let work = Work::samples();
     for name in ["disparity2", "practice-x"] {
         work.write(&format!("inputs/disparity/{name}.in"), DISPARITY);
     }

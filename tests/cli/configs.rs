@@ -95,8 +95,7 @@ fn a_case_table_overrides_the_config_and_a_misspelt_one_is_noticed() {
 
 #[test]
 fn only_chooses_cases_and_set_reaches_the_task_that_has_the_key() {
-    let work = Work::new();
-    work.run("init .").ok();
+    let work = Work::samples();
     assert_eq!(work.run("run --only sample? --json").ok().cases().len(), 2);
     work.run("run --only nothing").exits(2).says("matches no case");
     work.run("run --set temprature=1").exits(2).says("did you mean `temperature`");

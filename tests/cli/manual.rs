@@ -32,8 +32,7 @@ fn every_json_key_is_in_the_manual() {
 
 #[test]
 fn the_report_shows_names_as_text_and_has_a_picture_of_every_task() {
-    let work = Work::new();
-    work.run("init .").ok();
+    let work = Work::samples();
     work.write("inputs/disparity/<b>&.in", DISPARITY).run("run").ok();
     work.run("report -o page.html").ok();
     let page = work.read("page.html");

@@ -156,8 +156,7 @@ fn an_interrupted_tuning_resumes() {
 
 #[test]
 fn the_shipped_ranges_can_be_tuned() {
-    let work = Work::new();
-    work.run("init .").ok();
+    let work = Work::samples();
     work.run("gen disparity wards -o inputs/disparity/map.in").ok();
     work.run("tune configs/disparity.toml --time 2s").ok().quiet().prints("winner");
     work.run("tune configs/sports.toml --time 2s").ok().quiet().prints("noise");

@@ -12,6 +12,9 @@ pub const DISPARITY: &str = include_str!("../../inputs/disparity/sample.in");
 pub const ISLAND: &str = include_str!("../../inputs/island/sample1.in");
 pub const ISLAND_ANSWER: &str = "0 0 0\n0 9 0\n0 0 1\n";
 
+/// What `init` writes beside the samples.
+pub const PRACTICE_MAP: &str = "inputs/districts/practice-precincts.in";
+
 pub fn project() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
@@ -28,6 +31,14 @@ impl Work {
     pub fn job(task: &str, more: &str) -> Self {
         let work = Self::new();
         work.configure(task, more);
+        work
+    }
+
+    /// A folder from `init`, with only the cases that end at once.
+    pub fn samples() -> Self {
+        let work = Self::new();
+        work.run("init .").ok();
+        fs::remove_file(work.path(PRACTICE_MAP)).unwrap();
         work
     }
 

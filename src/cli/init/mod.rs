@@ -5,10 +5,12 @@ mod rust_project;
 
 use std::path::{Path, PathBuf};
 
+use super::generate::DEFAULT_SEED;
 use super::{Status, Stop, Tasks, print};
+use crate::task::Task;
 use crate::tasks::external;
 
-/// Make a working folder with commented configs and the samples; overwrite nothing
+/// Make a working folder with commented configs, the samples and a practice map; overwrite nothing
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   ansmith init demo && cd demo && ansmith run
@@ -40,8 +42,23 @@ impl Init {
         if self.external {
             return self.write(external::STARTER_FILES, "`ansmith try`");
         }
+        tasks.0.iter().try_for_each(|task| self.write_practice_input(*task))?;
         let files = Vec::from_iter(tasks.0.iter().map(|task| task.starter_files())).concat();
         self.write(&files, "put inputs into inputs/TASK/, and `ansmith run`")
+    }
+
+    /// The samples end at once, so a task may add an input that needs a search, as `gen` makes it.
+    fn write_practice_input(&self, task: &dyn Task) -> Result<(), Stop> {
+        let wanted = task.private().starter_family();
+        let Some(family) = task.families().iter().find(|family| Some(family.name) == wanted) else {
+            return Ok(());
+        };
+        let path = self.folder.join(format!("inputs/{}/practice-{}.in", task.name(), family.name));
+        if is_free(&path) {
+            print::to(Some(&path), &family.input(DEFAULT_SEED))?;
+            print::message(&format!("{} is a made-up input, for practice", path.display()));
+        }
+        Ok(())
     }
 
     /// Writes the files that are missing, and says what to do `next`.

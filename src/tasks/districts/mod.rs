@@ -78,6 +78,10 @@ impl PrivateTask for Districts {
     fn goal_under(&self, options: &Options) -> Option<Goal> {
         Criteria::goal(options)
     }
+
+    fn starter_family(&self) -> Option<&'static str> {
+        Some("precincts")
+    }
 }
 
 /// A map with its rules.
