@@ -6,7 +6,8 @@ set -eu
 cd "$(dirname "$0")"
 seconds=$1
 shift
-[ $# -gt 0 ] || set -- sports island maps json shapes configs
+# shellcheck disable=SC2046
+[ $# -gt 0 ] || set -- $(ls seeds)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 

@@ -176,3 +176,23 @@ impl Problem for Instance {
         self.task.visualizer.iter().map(|visualizer| visualizer.draw(case, answer)).collect()
     }
 }
+
+/// For the fuzzer: whether any reader of programs' output finds a verdict or a picture in this.
+#[cfg(any(test, fuzzing))]
+pub(crate) fn understands(output: &str, errors: &str, score_pattern: &str) -> bool {
+    let scoring = Scoring { pattern: Scoring::pattern(score_pattern).ok(), invalid: None };
+    let verdicts = [0, 1, 7, 53].map(|code| {
+        drop(Protocol::Score.advice(code, output, errors));
+        [
+            scoring.read(code, output, errors),
+            scoring.read_tester(code, errors),
+            protocols::testlib(code, output, errors),
+            protocols::cms(code, output, errors, scoring.pattern.as_ref()),
+        ]
+    });
+    let has_picture = svg::first_in(output).is_some();
+    let has_stored_score = tester::split(output.as_bytes()).1.is_some();
+    let accepts =
+        |verdict: &protocols::Verdict| !matches!(verdict, protocols::Verdict::Wrong { .. });
+    verdicts.iter().flatten().flatten().any(accepts) || has_picture || has_stored_score
+}
