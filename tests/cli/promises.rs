@@ -114,8 +114,7 @@ fn assert_keys(object: &Json, keys: &str) {
 
 #[test]
 fn every_command_flag_and_json_key_of_the_first_release_works() {
-    let work = Work::new();
-    work.run("init .").ok();
+    let work = Work::samples();
     // Its own configs, with every search parameter that it had.
     work.copy("tests/fixtures/release-1/configs", ".");
     work.copy("tests/fixtures/format-1/inputs/disparity/graph.json", "graph.json");
@@ -230,4 +229,58 @@ fn every_config_key_of_the_first_release_works() {
     let keys = "current:object winner:object wins:number losses:number ties:number \
         p_value:number noise:bool trials:number seconds:number cases:array written:bool";
     assert_keys(&work.run(tune).ok().json(), keys);
+}
+
+/// The keys for one case that the second release added.
+const MORE_CASE_KEYS: &str = "measures:object accepted:bool solver:string version:string \
+    seed:number best_log:string last_log:string";
+
+#[test]
+fn the_second_releases_configs_and_map_flags_work() {
+    let work = Work::samples();
+    work.copy("tests/fixtures/release-2/configs", ".").copy("tests/fixtures/release-2/inputs", ".");
+    let cases = work.run("run --json").ok().quiet().cases();
+    assert!(cases.len() == 5 && cases.iter().all(|case| case["optimal"] == true));
+    assert_eq!(pick(&cases[1], "task objective"), json!(["districts", 6]));
+
+    work.run("gen districts townships -o map.json").ok();
+    let rows = String::from_iter((1..=100).map(|unit| format!("P{unit:05},10\n")));
+    work.write("people.csv", format!("id,voters\n{rows}"));
+    let flags = "--districts 4 --population voters --id id --table people.csv --region county \
+        --from old --islands join --encoding utf-8 --tolerance 20%";
+    for measure in ["cut-edges", "splits", "moved", "perimeter"] {
+        let flags = format!("{flags} --minimize {measure}");
+        let solved = work
+            .case(&format!("solve districts map.json -o a.geojson --start old --steps 2 {flags}"));
+        assert_keys(&solved, &format!("{CASE_KEYS} {MORE_CASE_KEYS}"));
+        assert_keys(&solved["map"], "units:number edges:number links:number");
+        let graded = work.case(&format!("grade districts map.json a.geojson {flags}"));
+        assert_eq!(graded["objective"], solved["measures"][measure.replace('-', "_")]);
+    }
+}
+
+#[test]
+fn the_second_releases_examples_work_with_every_command_that_it_added() {
+    let work = fixture("release-2");
+    let knapsack = work.case("run old/knapsack/knapsack.toml --steps 1 --threads 1");
+    assert_eq!(pick(&knapsack, "valid solver"), json!([true, "solver"]));
+
+    let config = "old/contest/configs/contest.toml";
+    for (label, noise) in [("calm", 0.1), ("wild", 2.)] {
+        let flags =
+            format!("--label {label} --set noise={noise} --solver main --seed 2 --threads 2");
+        work.run(&format!("try {config} {flags} --only 000?")).ok().quiet();
+    }
+    let runs = work.run(&format!("runs {config} --json")).ok().json();
+    assert_eq!(runs["runs"].as_array().map(Vec::len), Some(2));
+    work.run(&format!("compare {config} calm wild")).ok().prints("wild");
+    let stored = work.case(&format!("status {config}"));
+    assert_keys(&stored, MORE_CASE_KEYS);
+    let graded = work.case(&format!("grade {config} 0000 old/contest/outputs/0000.out"));
+    assert!(graded["valid"] == true && graded["objective"] == stored["objective"]);
+    work.run(&format!("pack {config} -o all.zip")).ok();
+    work.run(&format!("merge {config} all.zip")).ok().quiet();
+    work.run(&format!("report {config} -o page.html")).ok();
+    assert!(work.read("page.html").contains("data:image/svg+xml"));
+    work.run(&format!("tune {config} --per-case --solver main --only 0000 --time 1s")).ok();
 }
