@@ -28,6 +28,8 @@ pub(super) struct JoinedTable {
     pub headings: Vec<String>,
     /// The line of each unit's row.
     pub lines: Vec<usize>,
+    /// The columns that can be read as two different sets of numbers, and why.
+    pub ambiguous: Vec<(String, Fault)>,
     /// Why a column may not be found, if a heading could not be read.
     pub garbled: Option<Fault>,
 }
@@ -117,6 +119,11 @@ impl Attributes {
     pub fn fault_in_table(&self, name: &str, unit: usize, cause: &str) -> Option<Fault> {
         let table = self.table.as_ref().filter(|own| own.headings.iter().any(|own| own == name))?;
         Some(Fault::at(&table.path, format!("line {}: {cause}", table.lines[unit])))
+    }
+
+    /// Why the attribute `name` must not be read as numbers, if it came from a table.
+    pub fn ambiguity(&self, name: &str) -> Option<&Fault> {
+        self.table.as_ref()?.ambiguous.iter().find(|own| own.0 == name).map(|own| &own.1)
     }
 
     /// Why an attribute that is not found may be there after all.

@@ -11,6 +11,9 @@ impl Instance {
     /// Each unit's number in this attribute. A blank is 0, with a warning.
     pub fn numbers(&self, attribute: &str, input: &Input) -> Result<Vec<f64>, Fault> {
         let name = &self.attributes.spelling(attribute);
+        if let Some(fault) = self.attributes.ambiguity(name) {
+            return Err(fault.clone());
+        }
         let (mut numbers, mut blanks) = (Vec::new(), 0);
         for (unit, value) in self.attributes.column(name)?.into_iter().enumerate() {
             let Some(value) = value.filter(|value| !is_blank(value)) else {

@@ -92,6 +92,10 @@ fn a_fault_in_a_table_names_its_line_and_its_cause() {
         );
         run(b"GEOID;N\n", rows.as_bytes(), "--population N").exits(2).says(&message);
     }
+    let grouped = String::from_utf8_lossy(rows).replace(";3", ";1.200");
+    run(b"GEOID;N\n", grouped.as_bytes(), "--population POP --region N").ok();
+    let summed = run(b"GEOID;N\n", grouped.as_bytes(), "--population POP --sum n");
+    summed.exits(2).says("t.csv: `N` has \"1.200\", which may be a fraction");
     for (header, more) in [
         (&b"GEOID;Bev\xf6lkerung\n"[..], "--population Bevölkerung"),
         (b"GEOID;L\xe4nder\n", "--population POP --region Länder"),

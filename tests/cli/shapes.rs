@@ -186,7 +186,7 @@ fn a_table_is_joined_by_id() {
         ),
         ("GEOID,P1\n01,1\n1,1\n", "t.csv: line 3, column 1: unit \"01\" is repeated"),
         ("GEOID,P1\n01,1,200\n", "this row has 3 cells"),
-        ("GEOID,P1\n1,1.200\n2,7\n3,7\n4,7\n5,7\n6,7\n", "\"1.200\" may be a fraction"),
+        ("GEOID,P1\n1,1.200\n2,7\n3,7\n4,7\n5,7\n6,7\n", "\"1.200\", which may be a fraction"),
         ("tract,P1\n01,1\n", "no column `GEOID`"),
     ] {
         grade(table).exits(2).says(message);

@@ -63,7 +63,7 @@ fn joined(
     let (header, records) = (&head[at], matched(rows, at, id_column, names, warn)?);
 
     let mut joined = Attributes::default();
-    let (mut columns, mut headings) = (Vec::new(), Vec::new());
+    let (mut columns, mut headings, mut ambiguous) = (Vec::new(), Vec::new(), Vec::new());
     for (column, heading) in header.iter().enumerate().filter(|&(column, _)| column != id_column) {
         let is_garbled = str::from_utf8(heading).is_err();
         let heading = String::from_utf8_lossy(heading.trim_ascii());
@@ -71,14 +71,16 @@ fn joined(
             continue;
         }
         let cells = || records.iter().map(move |record| cell(record, column));
-        if options.population.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(&heading))
-            && let Some(count) = points_for_thousands(cells())
-        {
-            return Err(Fault::new(format!(
-                "the population {} may be a fraction, or have a point between its thousands; save \
-                 the numbers with no separator, or with other than three decimals",
-                quote(count)
-            )));
+        if let Some(cell) = points_for_thousands(cells()) {
+            let why = format!(
+                "`{heading}` has {}, which may be a fraction, or have a point between its \
+                 thousands; save the numbers with no separator, or with other than three decimals",
+                quote(cell)
+            );
+            if options.population.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(&heading)) {
+                return Err(Fault::new(format!("the population {why}")));
+            }
+            ambiguous.push((heading.to_string(), Fault::at(path, why)));
         }
         if let Some(earlier) = headings.iter().position(|earlier| *earlier == heading) {
             columns[earlier] = None;
@@ -114,6 +116,7 @@ fn joined(
         path: path.into(),
         headings: headings.into_iter().map(Cow::into_owned).collect(),
         lines: rows.lines(&records),
+        ambiguous,
         garbled: not_utf8(table)
             .filter(|_| header.iter().any(|heading| str::from_utf8(heading).is_err()))
             .map(|why| Fault::at(path, why)),
