@@ -100,7 +100,8 @@ def main() -> None:
             area.tolerance = 0.5 if area.districts < 40 else 5
             task = ["districts", "--tolerance", f"{area.tolerance}%"]
             ours = partitioners.ours(area, options, task)
-            result = f"{ours['objective']}" + (", optimal" if ours["optimal"] else "")
+            proved = "optimal" if ours["optimal"] else f"bound {ours['bound']}"
+            result = f"{ours['objective']}, {proved}"
             cells = [shown(partitioners.best(p, area, options, task)) for p in peers.values()]
             rows.append([area.name, len(area.voters), area.districts, task[2], result, *cells])
     print(f"Cut edges after {options.time:g} s on {options.threads} cores; fewer are better.\n")

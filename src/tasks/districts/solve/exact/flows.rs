@@ -29,8 +29,8 @@ const DISTRICTS_IN_TREE: f64 = 2.5;
 const FIRST_GROWTH: f64 = 1.;
 const SLOWS_AFTER: f64 = 4.;
 
-/// The trees for each cut edge below which the bound is poor, and past which it gains no more.
-const FEWEST_TREES: f64 = 1.;
+/// The trees for each cut edge below which the bound is of no use, and past which it gains no more.
+const FEWEST_TREES: f64 = 0.25;
 const MOST_TREES: f64 = 150.;
 
 /// The trees for each cut edge that the workers pack together between two exchanges.

@@ -116,7 +116,7 @@ pub struct Shapes<'g> {
 impl Shapes<'_> {
     /// The giver and the taker after `step`. With no `labels`, the taker is as round as it could
     /// be: as if it were the node's only neighbour.
-    #[inline]
+    #[inline(always)]
     pub fn after(&self, step: Move, labels: Option<&[u32]>) -> [Shape; 2] {
         let node = step.node as usize;
         let (area, rim, sums) = (self.areas[node], self.rims[node], self.sides.sums[node]);
@@ -125,12 +125,10 @@ impl Shapes<'_> {
             Some(labels) => taker.perimeter + rim - 2 * self.sides.shared(step, labels),
             None => (taker.perimeter + rim - 2 * sums.across).max(1),
         };
-        [(giver.area - area, giver.perimeter - rim + 2 * sums.within), (taker.area + area, grown)]
-            .map(|(area, perimeter)| Shape {
-                area,
-                perimeter,
-                score: self.formula.score(area, perimeter),
-            })
+        let shape =
+            |area, perimeter| Shape { area, perimeter, score: self.formula.score(area, perimeter) };
+        let shrunk = giver.perimeter - rim + 2 * sums.within;
+        [shape(giver.area - area, shrunk), shape(taker.area + area, grown)]
     }
 
     #[inline]
