@@ -44,6 +44,7 @@ def ansmith(folder, *words):
 
 def prepare(folder):
     ansmith(folder, "init", ".")
+    (folder / "inputs/districts/practice-precincts.in").unlink()
     ansmith(folder, "gen", "disparity", "towns", "-o", f"inputs/disparity/{TAG}.in")
     ansmith(folder, "gen", "sports", "outliers", "-o", "inputs/sports/outliers.in")
     shutil.copy(FIXTURES / "adjacency.json", folder / "graph.json")
